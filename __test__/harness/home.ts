@@ -1,0 +1,89 @@
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { cached } from '../../scripts/lib/cache.ts'
+import { capture, type Outcome } from '../../scripts/lib/process.ts'
+import { manifest, ROOT, TOOL_PATH } from '../../scripts/lib/project.ts'
+import { type Host, hostCommand } from './hosts.ts'
+import { startModel } from './model.ts'
+
+export const PROFILE = 'headless'
+
+/** A folder outside the checkout that is removed when this process exits. */
+export function scratchFolder(): string {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'lazy-tools-')))
+  scratchFolders.push(folder)
+  return folder
+}
+
+const scratchFolders: string[] = []
+process.on('exit', () => scratchFolders.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })))
+
+/** The agent's working directory in a home. */
+export function workspaceOf(home: string): string {
+  const workspace = path.join(home, 'workspace')
+  fs.mkdirSync(workspace, { recursive: true })
+  return workspace
+}
+
+/** The profile in a home: its `package.json`, `cordis.patch.yml` and installed plugins. */
+export function profileOf(home: string): string {
+  return path.join(home, 'dsh/profiles', PROFILE)
+}
+
+export interface Launch {
+  host: Host
+  home: string
+  /** The loopback server that stands in for every address that DSH would call. */
+  url: string
+  /** Added last; `undefined` removes a variable. */
+  env?: NodeJS.ProcessEnv
+  timeoutMs?: number
+}
+
+/** Runs the real `dsh` with nothing of the user's environment but `PATH`. */
+export async function dsh(args: string[], { host, home, url, env, timeoutMs = 120_000 }: Launch): Promise<Outcome> {
+  const isolated = {
+    PATH: TOOL_PATH,
+    HOME: path.join(home, 'user'),
+    DSH_HOME: path.join(home, 'dsh'),
+    DSH_AGENTS_HOME: path.join(home, 'agents'),
+    DEEPSEEK_API_KEY: 'scripted',
+    DEEPSEEK_BASE_URL: url,
+    DEEPSEEK_SEARCH_BASE_URL: `${url}/web-search`,
+    DSH_TELEMETRY_DISABLED: '1',
+    DSH_TELEMETRY_MODE: 'DISABLED',
+    DSH_TELEMETRY_OTLP_URL: `${url}/telemetry`,
+    DSH_PRODUCT_ANALYTICS_OTLP_URL: `${url}/analytics`,
+    npm_config_registry: `${url}/npm/`,
+    npm_config_fetch_retries: '0',
+    npm_config_update_notifier: 'false',
+  }
+  fs.mkdirSync(isolated.HOME, { recursive: true })
+  const cwd = workspaceOf(home)
+  const command = await hostCommand(host, env?.DSH_TOOLS_MODE ? cwd : undefined)
+  const outcome = await capture([...command, ...args], { cwd, env: { ...isolated, ...env }, timeoutMs })
+  // The single executable unpacks 80 MB of libraries here at every start.
+  fs.rmSync(path.join(isolated.HOME, '.cache/pkg'), { recursive: true, force: true })
+  return outcome
+}
+
+/** Runs `dsh plugin add <args>`. Unless `env` names a registry, nothing can be downloaded. */
+export async function addPlugin(args: string[], launch: Omit<Launch, 'url'>): Promise<Outcome> {
+  await using nowhere = await startModel([])
+  return await dsh(['plugin', '--profile', PROFILE, 'add', ...args], { ...launch, url: nowhere.url })
+}
+
+/** Like `addPlugin`, but a refusal throws. */
+export async function installPlugin(args: string[], launch: Omit<Launch, 'url'>): Promise<void> {
+  const { status, stdout, stderr } = await addPlugin(args, launch)
+  if (status !== 0) throw new Error(`dsh plugin add ${args.join(' ')} failed\n${stdout}${stderr}`)
+}
+
+/** A profile into which `dsh plugin add` has linked this checkout, made once for each host. */
+export async function linkedProfile(host: Host): Promise<string> {
+  await hostCommand(host)
+  const key = `linked/${host}-${manifest.name.replace('/', '+')}`
+  const label = `Linking the plugin into DSH ${host}`
+  return profileOf(await cached(key, label, (home) => installPlugin([`link:${ROOT}`], { host, home })))
+}
