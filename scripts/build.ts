@@ -1,8 +1,14 @@
-import { execFileSync } from 'node:child_process'
-import fs from 'node:fs'
+/** `npm run build`: the addon for this machine, `index.d.ts` and `lib/`. */
 
-execFileSync('napi', ['build', '--release', '--no-js', '--output-dir', 'target/napi'], { stdio: 'inherit' })
-fs.mkdirSync('npm/linux-x64-gnu', { recursive: true })
-fs.renameSync('target/napi/lazy-tools.node', 'npm/linux-x64-gnu/lazy-tools.node')
-fs.renameSync('target/napi/index.d.ts', 'index.d.ts')
-execFileSync('tsc', { stdio: 'inherit' })
+import fs from 'node:fs'
+import path from 'node:path'
+import { parseArgs } from 'node:util'
+import { buildAddon, buildLib, GENERATED_TYPES } from './lib/build.ts'
+import { ROOT } from './lib/project.ts'
+
+// An install passes `--keep-types`, so that it cannot hide a stale `index.d.ts` from `npm test`.
+const { values } = parseArgs({ options: { 'keep-types': { type: 'boolean' } } })
+
+await buildAddon()
+if (!values['keep-types']) fs.copyFileSync(GENERATED_TYPES, path.join(ROOT, 'index.d.ts'))
+await buildLib()

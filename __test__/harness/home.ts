@@ -70,8 +70,8 @@ export async function dsh(args: string[], { host, home, url, env, timeoutMs = 12
 
 /** Runs `dsh plugin add <args>`. Unless `env` names a registry, nothing can be downloaded. */
 export async function addPlugin(args: string[], launch: Omit<Launch, 'url'>): Promise<Outcome> {
-  await using nowhere = await startModel([])
-  return await dsh(['plugin', '--profile', PROFILE, 'add', ...args], { ...launch, url: nowhere.url })
+  const nowhere = await startModel([])
+  return dsh(['plugin', '--profile', PROFILE, 'add', ...args], { ...launch, url: nowhere.url }).finally(nowhere.close)
 }
 
 /** Like `addPlugin`, but a refusal throws. */

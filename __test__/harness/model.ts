@@ -28,11 +28,12 @@ export interface RecordedRequest extends ModelRequest {
   reply: Reply
 }
 
-export interface Model extends AsyncDisposable {
+export interface Model {
   url: string
   requests: RecordedRequest[]
   /** What the script's functions threw, such as failed assertions. */
   failures: unknown[]
+  close(): void
 }
 
 const WIRES: Record<string, Wire | undefined> = { messages: 'messages', completions: 'chat' }
@@ -78,7 +79,7 @@ export async function startModel(script: Script, { rejectToolAddition = false } 
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
     failures,
-    async [Symbol.asyncDispose]() {
+    close() {
       server.close()
       server.closeAllConnections()
     },

@@ -59,10 +59,8 @@ export async function runDsh(options: RunOptions = {}): Promise<Run> {
     fs.cpSync(await linkedProfile(host), profileOf(home), { recursive: true, force: false })
   }
 
-  await using model = await startModel(options.script ?? [], options)
-  using cleanup = new DisposableStack()
+  const model = await startModel(options.script ?? [], options)
   const servers = [...serversFor(options.tools ?? []), ...(options.servers ?? [])]
-  cleanup.defer(() => servers.forEach((server) => server.close()))
   const serverRows = await Promise.all(servers.map((server) => server.listen()))
 
   const rowsFile = path.join(home, 'run.patch.yml')
@@ -72,7 +70,8 @@ export async function runDsh(options: RunOptions = {}): Promise<Run> {
   if (resume) args.push('--session-id', resume)
   const codeMode = host === '0.1.0-rc.8' ? 'code' : 'ptc'
   const env = { DSH_TOOLS_MODE: options.ptc ? codeMode : undefined, ...options.env }
-  const outcome = await dsh([...args, task], { host, home, url: model.url, env, timeoutMs: options.timeoutMs })
+  const launch = { host, home, url: model.url, env, timeoutMs: options.timeoutMs }
+  const outcome = await dsh([...args, task], launch).finally(() => [model, ...servers].forEach((open) => open.close()))
 
   if (model.failures.length > 0) throw model.failures[0]
   const { requests } = model

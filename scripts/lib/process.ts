@@ -38,3 +38,10 @@ export async function output(command: string[], options?: ProcessOptions): Promi
   if (status !== 0) throw new Error(`\`${command.join(' ')}\` ended with status ${status}\n${stdout}${stderr}`)
   return stdout
 }
+
+/** Runs a command in view of the user. A failure throws. */
+export async function run(command: string[], { cwd = ROOT, env = toolEnv() }: ProcessOptions = {}): Promise<void> {
+  const [program = '', ...args] = command
+  const [status] = await once(spawn(program, args, { cwd, env, stdio: 'inherit' }), 'close')
+  if (status !== 0) throw new Error(`\`${command.join(' ')}\` ended with status ${status}`)
+}

@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { test } from 'node:test'
+import { binaryPath } from '../../scripts/lib/build.ts'
+import { output } from '../../scripts/lib/process.ts'
+import { manifest, ROOT } from '../../scripts/lib/project.ts'
+import { currentPlatform } from '../../src/core/platform.ts'
+import { scratchFolder } from '../harness/index.ts'
+
+function copyOfPackage() {
+  const root = scratchFolder()
+  for (const entry of ['package.json', 'lib', 'npm']) {
+    fs.cpSync(path.join(ROOT, entry), path.join(root, entry), { recursive: true })
+  }
+  return { root, binary: binaryPath(root, currentPlatform()) }
+}
+
+/** The addon's version or the loader's message, in a new process that first runs `prelude`. */
+function load(root, prelude = '') {
+  const program = `${prelude}
+    const { loadAddon } = await import('./lib/core/addon.js')
+    try { process.stdout.write(loadAddon().version()) } catch (error) { process.stdout.write(error.message) }`
+  return output([process.execPath, '--input-type=module', '-e', program], { cwd: root })
+}
+
+const pretendToBe = (platform, arch) =>
+  `Object.defineProperties(process, { platform: { value: '${platform}' }, arch: { value: '${arch}' } })`
+
+const pretendMapped = (library) => `${pretendToBe('linux', 'riscv64')}
+  const fs = process.getBuiltinModule('fs'), read = fs.readFileSync
+  fs.readFileSync = (file, ...rest) => file === '/proc/self/maps' ? '7f00-7f01 r-xp ${library}' : read(file, ...rest)`
+
+test('the binary has the version of the package', async () => {
+  assert.equal(await load(ROOT), manifest.version)
+})
+
+test('a binary built from another version is refused', async () => {
+  const { root } = copyOfPackage()
+  fs.writeFileSync(path.join(root, 'package.json'), JSON.stringify({ ...manifest, version: '99.0.0' }))
+  assert.match(await load(root), new RegExp(`is version 99.0.0, but .* was built from ${manifest.version}. Install`))
+})
+
+test('a missing binary is named', async () => {
+  const { root, binary } = copyOfPackage()
+  fs.rmSync(binary)
+  assert.match(await load(root), new RegExp(`lacks its npm/${currentPlatform()}/lazy-tools.node. Install`))
+})
+
+test("a damaged binary gives the system's reason, on one line", async () => {
+  const { root, binary } = copyOfPackage()
+  fs.writeFileSync(binary, 'not a library')
+  assert.match(await load(root), /^.* cannot load its npm\/.+ \(.+\)\. Install the package again.*$/)
+})
+
+test('an unsupported platform is named, with the build command', async () => {
+  assert.match(await load(ROOT, pretendToBe('freebsd', 'x64')), /no prebuilt binary for freebsd-x64\..*npm run build/)
+})
+
+test('glibc and musl are told apart by the library that the process has loaded', async () => {
+  assert.match(await load(ROOT, pretendMapped('/usr/lib64/libc-2.17.so')), /linux-riscv64-gnu/)
+  assert.match(await load(ROOT, pretendMapped('/lib/ld-musl-riscv64.so.1')), /linux-riscv64-musl/)
+  assert.match(await load(ROOT, pretendMapped('/usr/lib/riscv64-linux-musl/libc.so')), /linux-riscv64-musl/)
+})

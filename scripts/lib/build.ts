@@ -1,0 +1,31 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { currentPlatform } from '../../src/core/platform.ts'
+import { run } from './process.ts'
+import { ROOT } from './project.ts'
+
+const NAPI_OUTPUT = path.join(ROOT, 'target/napi')
+
+/** The addon's declarations as the last `buildAddon` generated them. `index.d.ts` must equal this file. */
+export const GENERATED_TYPES = path.join(NAPI_OUTPUT, 'index.d.ts')
+
+/** Where a package rooted at `root` keeps a platform's binary. */
+export function binaryPath(root: string, platform: string): string {
+  return path.join(root, 'npm', platform, 'lazy-tools.node')
+}
+
+/** Compiles the addon for this machine into `npm/<platform>/`. */
+export async function buildAddon(): Promise<void> {
+  const napi = 'node_modules/@napi-rs/cli/dist/cli.js'
+  await run([process.execPath, napi, 'build', '--release', '--no-js', '--output-dir', NAPI_OUTPUT])
+  const binary = binaryPath(ROOT, currentPlatform())
+  fs.mkdirSync(path.dirname(binary), { recursive: true })
+  // Overwriting in place would crash a running DSH that has the old binary mapped.
+  fs.renameSync(path.join(NAPI_OUTPUT, 'lazy-tools.node'), binary)
+}
+
+/** Type-checks `src/` and compiles it into `lib/`. */
+export async function buildLib(): Promise<void> {
+  fs.rmSync(path.join(ROOT, 'lib'), { recursive: true, force: true })
+  await run([process.execPath, 'node_modules/typescript/bin/tsc'])
+}

@@ -1,0 +1,55 @@
+/** `npm test`: every check. `npm test -- <words>` builds, then runs only the Node test files whose path holds one. */
+
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { linkedProfile } from '../__test__/harness/home.ts'
+import { HOSTS } from '../__test__/harness/hosts.ts'
+import { buildAddon, buildLib, GENERATED_TYPES } from './lib/build.ts'
+import { run } from './lib/process.ts'
+import { ROOT } from './lib/project.ts'
+
+type Check = [name: string, check: () => Promise<void>]
+
+const filters = process.argv.slice(2)
+
+const STATIC_AND_RUST: Check[] = [
+  ['index.d.ts', checkTypesAreFresh],
+  ['rustfmt', () => run(['cargo', 'fmt', '--check'])],
+  ['oxfmt', () => run(['oxfmt', '--check'])],
+  ['oxlint', () => run(['oxlint', '--deny-warnings'])],
+  ['tsc', () => run(['tsc', '-p', 'tsconfig.tools.json'])],
+  ['clippy', () => run(['cargo', 'clippy', '--locked', '--all-targets', '--', '-D', 'warnings'])],
+  ['Rust tests', () => run(['cargo', 'test', '--locked', '--no-default-features'])],
+]
+
+async function checkTypesAreFresh(): Promise<void> {
+  if (!fs.readFileSync(GENERATED_TYPES).equals(fs.readFileSync(path.join(ROOT, 'index.d.ts')))) {
+    throw new Error('index.d.ts is stale. Run `npm run build` and commit it.')
+  }
+}
+
+async function runNodeTests(): Promise<void> {
+  const files = fs
+    .globSync('__test__/**/*.test.{ts,mjs}', { cwd: ROOT })
+    .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
+  if (files.length === 0) throw new Error(`No test file's path holds ${filters.join(' or ')}.`)
+  for (const host of HOSTS) await linkedProfile(host)
+  const concurrency = `--test-concurrency=${os.availableParallelism()}`
+  await run([process.execPath, '--expose-gc', '--test', '--test-reporter=spec', concurrency, ...files.toSorted()])
+}
+
+await buildAddon()
+await buildLib()
+
+const checks: Check[] = [...(filters.length === 0 ? STATIC_AND_RUST : []), ['Node tests', runNodeTests]]
+const failed: string[] = []
+for (const [name, check] of checks) {
+  console.log(`\n== ${name}`)
+  await check().catch((error: Error) => {
+    console.error(error.message)
+    failed.push(name)
+  })
+}
+console.log(failed.length > 0 ? `\nFailed: ${failed.join(', ')}` : '\nAll checks passed')
+process.exitCode = failed.length > 0 ? 1 : 0
