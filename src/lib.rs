@@ -2,6 +2,12 @@
 
 #![deny(missing_docs)]
 
+mod error;
+
 #[cfg(feature = "node")]
 mod node;
+#[cfg(feature = "node")]
+mod node_search;
 pub mod search;
+
+pub use error::Error;

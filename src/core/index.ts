@@ -1,0 +1,2 @@
+export type { ToolDefinition } from './encode.ts'
+export { ToolIndex, type SearchHit } from './tool-index.ts'

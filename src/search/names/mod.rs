@@ -1,0 +1,244 @@
+//! Finds a tool by its name, as models type it.
+
+mod spelling;
+mod suggest;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::limits::clip;
+use super::tool::MAX_FIELD_CHARS;
+use spelling::{Form, bare, matches_wildcards, skeleton, unquoted, with_plain_separators};
+use suggest::Suggester;
+
+/// What a typed name stands for. Each number is a position in the list given to [`Names::new`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Lookup {
+    /// This one tool.
+    Found(usize),
+    /// Every tool that a pattern such as `mcp__github__*` matches; at least one.
+    Family(Vec<usize>),
+    /// Several tools, equally well.
+    Ambiguous(Vec<usize>),
+    /// No tool.
+    Missing {
+        /// Up to three tools with a similar name, closest first.
+        suggestions: Vec<usize>,
+    },
+}
+
+/// The names of a catalog, ready for lookup.
+#[derive(Debug)]
+pub struct Names {
+    names: Vec<Box<str>>,
+    /// The tools that have each [`skeleton`] as one form of their name, in catalog order.
+    by_skeleton: HashMap<Box<str>, Vec<(usize, Form)>>,
+    /// Built at the first miss, which most catalogs never see.
+    near_misses: std::sync::OnceLock<(Vec<String>, Suggester)>,
+}
+
+impl Names {
+    /// Prepares `names`. Of two equal names, the first is the one found.
+    pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let names: Vec<Box<str>> = names.into_iter().map(|name| clip(name, MAX_FIELD_CHARS).into()).collect();
+        let mut by_skeleton = HashMap::<Box<str>, Vec<_>>::with_capacity(names.len() * 2);
+        let mut key = String::new();
+        for (tool, name) in names.iter().enumerate() {
+            for (form, spelled) in Form::all_of(name) {
+                by_skeleton.entry(skeleton(spelled, &mut key).into()).or_default().push((tool, form));
+            }
+        }
+        Self { names, by_skeleton, near_misses: Default::default() }
+    }
+
+    /// Resolves one typed name. The exact name wins, then an MCP tool's exact short name, then any spelling that differs
+    /// only in case, separators or prefix.
+    pub fn lookup(&self, typed: &str) -> Lookup {
+        let typed = clip(typed, MAX_FIELD_CHARS);
+        let mut tools = Vec::new();
+        self.resolve(typed, &mut String::new(), &mut tools);
+        match tools[..] {
+            [tool] => return Lookup::Found(tool),
+            [_, ..] => return Lookup::Ambiguous(tools),
+            [] => {}
+        }
+        let (plain_names, suggester) = self.near_misses.get_or_init(|| {
+            (self.names.iter().map(|name| with_plain_separators(name)).collect(), Suggester::new(&self.names))
+        });
+        let typed = unquoted(typed);
+        match family(plain_names, typed) {
+            members if members.is_empty() => Lookup::Missing { suggestions: suggester.suggest(typed) },
+            members => Lookup::Family(members),
+        }
+    }
+
+    /// The tools of a query that is nothing but two or more tool names, in its order. A short name that several servers
+    /// share stands for all their tools of that name.
+    pub fn listed_in(&self, query: &str) -> Option<Vec<usize>> {
+        let mut tools = Vec::new();
+        self.resolve_list(query, &mut String::new(), &mut tools).then_some(tools)
+    }
+
+    /// Appends the tools that `query` names: as a whole, as a list, or by an identifier among other words.
+    pub(super) fn named_by(&self, query: &str, key: &mut String, tools: &mut Vec<usize>) {
+        if self.resolve(query, key, tools) || self.resolve_list(query, key, tools) {
+            return;
+        }
+        // Among other words, `read` is a verb; only `read_file` is surely a name.
+        if query.contains('_') {
+            for identifier in list_items(query).filter(|item| item.contains('_')) {
+                self.resolve(identifier, key, tools);
+            }
+            drop_repeats(tools);
+        }
+    }
+
+    /// Fills `tools` if every item of `query`, and more than one, is a name.
+    fn resolve_list(&self, query: &str, key: &mut String, tools: &mut Vec<usize>) -> bool {
+        let is_list =
+            list_items(query).nth(1).is_some() && list_items(query).all(|item| self.resolve(item, key, tools));
+        if !is_list {
+            tools.clear();
+        }
+        drop_repeats(tools);
+        is_list
+    }
+
+    /// Appends the tools that `typed` fits best, and says whether there were any.
+    fn resolve(&self, typed: &str, key: &mut String, tools: &mut Vec<usize>) -> bool {
+        let spelled = |key: &str| self.by_skeleton.get(key).map_or(&[][..], Vec::as_slice);
+        let candidates = spelled(skeleton(typed, key));
+        let name = unquoted(typed);
+        let exact = |wanted: &str| candidates.iter().find(|&&(tool, _)| *self.names[tool] == *wanted);
+        if let Some(&(tool, _)) = exact(typed).or_else(|| exact(name)) {
+            tools.push(tool);
+            return true;
+        }
+        if key.is_empty() || name.contains('*') {
+            return false;
+        }
+        let before = tools.len();
+        let distance = |&(tool, form): &(usize, Form)| (form.of(&self.names[tool]) != name, form);
+        let closest = candidates.iter().map(distance).min();
+        tools.extend(candidates.iter().filter(|candidate| Some(distance(candidate)) == closest).map(|&(tool, _)| tool));
+        if let (None, Some(bare)) = (closest, bare(name)) {
+            // A prefix that the model added. Another server's tool of that short name is not the one that it asked for.
+            let unprefixed = spelled(skeleton(bare, key)).iter().filter(|&&(_, form)| form == Form::Full);
+            tools.extend(unprefixed.map(|&(tool, _)| tool));
+        }
+        tools.len() > before
+    }
+}
+
+/// The members of a pattern with `*`, or of a server named alone: `mcp__github`.
+fn family(plain_names: &[String], typed: &str) -> Vec<usize> {
+    let mut pattern = with_plain_separators(typed);
+    if !typed.contains('*') {
+        match pattern.trim_end_matches('_').strip_prefix("mcp__") {
+            Some(server) if !server.contains("__") => pattern = format!("mcp__{server}__*"),
+            _ => return Vec::new(),
+        }
+    }
+    let parts: Vec<&str> = pattern.split('*').collect();
+    let members = |form: Form| {
+        (0..plain_names.len())
+            .filter(|&tool| matches_wildcards(&parts, form.of(&plain_names[tool])))
+            .collect::<Vec<_>>()
+    };
+    let forms = if pattern.starts_with("mcp__") { &Form::ALL[..1] } else { &Form::ALL };
+    forms.iter().map(|&form| members(form)).find(|members| !members.is_empty()).unwrap_or_default()
+}
+
+fn list_items(query: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '，' | '、' | '；');
+    query.split(is_separator).filter(|item| !item.is_empty())
+}
+
+fn drop_repeats(tools: &mut Vec<usize>) {
+    if tools.len() > 1 {
+        let mut seen = foldhash::HashSet::default();
+        tools.retain(|&tool| seen.insert(tool));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Lookup::{Ambiguous, Family, Found, Missing};
+    use super::*;
+
+    fn names() -> Names {
+        Names::new([
+            "todo_write",
+            "mcp__ops_eu__roll_back",
+            "mcp__github__create_issue",
+            "mcp__git__create_issue",
+            "mcp__github__get-me",
+            "read",
+            "mcp__disk__read",
+            "Read",
+            "read",
+            "__proto__",
+        ])
+    }
+
+    #[test]
+    fn a_name_is_found_however_it_is_spelled() {
+        for (typed, tool) in [
+            ("roll_back", 1),
+            ("RollBack", 1),
+            ("ops_eu.roll_back", 1),
+            ("mcp_ops-eu_rollback", 1),
+            ("TodoWrite", 0),
+            (" `todo-write` ", 0),
+            ("ｔｏｄｏ＿ｗｒｉｔｅ", 0),
+            ("functions.todo_write", 0),
+            ("mcp__host__todo_write", 0),
+            ("github/create_issue", 2),
+            ("get_me", 4),
+            ("__proto__", 9),
+        ] {
+            assert_eq!(names().lookup(typed), Found(tool), "{typed}");
+        }
+    }
+
+    #[test]
+    fn the_exact_name_wins_and_the_first_of_two_equal_ones() {
+        assert_eq!(names().lookup("read"), Found(5));
+        assert_eq!(names().lookup("Read"), Found(7));
+    }
+
+    #[test]
+    fn a_short_name_that_two_servers_share_is_ambiguous() {
+        assert_eq!(names().lookup("create_issue"), Ambiguous(vec![2, 3]));
+    }
+
+    #[test]
+    fn a_near_miss_is_missing_and_suggests_the_tool() {
+        assert_eq!(names().lookup("todo_wirte"), Missing { suggestions: vec![0] });
+        assert_eq!(names().lookup("rol_back"), Missing { suggestions: vec![1] });
+        assert_eq!(names().lookup("knit_sweater"), Missing { suggestions: vec![] });
+        assert_eq!(names().lookup(""), Missing { suggestions: vec![] });
+    }
+
+    #[test]
+    fn another_servers_tool_is_suggested_but_never_found() {
+        assert_eq!(names().lookup("mcp__ops_us__roll_back"), Missing { suggestions: vec![1] });
+    }
+
+    #[test]
+    fn a_pattern_or_a_server_stands_for_its_family() {
+        for typed in ["mcp__github__*", "MCP__GitHub__*", "github__*", "github.*", "mcp__github", "mcp__github__"] {
+            assert_eq!(names().lookup(typed), Family(vec![2, 4]), "{typed}");
+        }
+        assert_eq!(names().lookup("mcp__git__*"), Family(vec![3]));
+        assert_eq!(names().lookup("*_issue"), Family(vec![2, 3]));
+        assert_eq!(names().lookup("todo_write*"), Family(vec![0]));
+        assert_eq!(names().lookup("mcp__jira__*"), Missing { suggestions: vec![] });
+    }
+
+    #[test]
+    fn a_query_of_nothing_but_names_is_a_list() {
+        assert_eq!(names().listed_in("roll_back, TodoWrite、get_me roll_back"), Some(vec![1, 0, 4]));
+        assert_eq!(names().listed_in("roll_back now"), None);
+        assert_eq!(names().listed_in("roll_back"), None);
+    }
+}

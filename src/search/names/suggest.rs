@@ -1,0 +1,69 @@
+//! Which names a near miss may have meant.
+
+use super::spelling::{Form, skeleton};
+use crate::search::limits::clip;
+
+const MAX_SUGGESTIONS: usize = 3;
+
+/// Edit distance is quadratic, so it sees only this many names, and this much of each.
+const SHORTLIST: usize = 16;
+const COMPARED_CHARS: usize = 64;
+
+/// The short names of a catalog, with a sketch of each that is quick to compare.
+#[derive(Debug)]
+pub struct Suggester {
+    skeletons: Vec<String>,
+    sketches: Vec<u128>,
+    full_skeletons: Vec<String>,
+}
+
+impl Suggester {
+    pub fn new(names: &[Box<str>]) -> Self {
+        let all = |form: Form| names.iter().map(|name| compared(form.of(name))).collect::<Vec<_>>();
+        let skeletons = all(Form::Short);
+        Self {
+            sketches: skeletons.iter().map(|name| sketch(name)).collect(),
+            skeletons,
+            full_skeletons: all(Form::Full),
+        }
+    }
+
+    /// The tools whose short name is a few edits from `typed`'s, or holds it, or is held by it; closest first.
+    pub fn suggest(&self, typed: &str) -> Vec<usize> {
+        let (short, full) = (compared(Form::Short.of(typed)), compared(typed));
+        let wanted = sketch(&short);
+        let mut shortlist: Vec<(u32, usize)> = Vec::with_capacity(SHORTLIST + 1);
+        for (tool, &sketch) in self.sketches.iter().enumerate() {
+            let unlike = (sketch ^ wanted).count_ones();
+            if sketch & wanted != 0 && shortlist.get(SHORTLIST - 1).is_none_or(|&(worst, _)| unlike < worst) {
+                shortlist.insert(shortlist.partition_point(|&(other, _)| other <= unlike), (unlike, tool));
+                shortlist.truncate(SHORTLIST);
+            }
+        }
+        let mut close: Vec<_> = shortlist
+            .into_iter()
+            .filter_map(|(_, tool)| {
+                let edits = edits_if_close(&short, &self.skeletons[tool])?;
+                Some((edits, strsim::osa_distance(&full, &self.full_skeletons[tool]), tool))
+            })
+            .collect();
+        close.sort_unstable();
+        close.into_iter().take(MAX_SUGGESTIONS).map(|(_, _, tool)| tool).collect()
+    }
+}
+
+fn compared(name: &str) -> String {
+    clip(skeleton(name, &mut String::new()), COMPARED_CHARS).to_owned()
+}
+
+/// One bit for each pair of adjacent bytes.
+fn sketch(name: &str) -> u128 {
+    name.as_bytes().windows(2).fold(0, |bits, pair| bits | 1 << ((u32::from(pair[0]) * 37 + u32::from(pair[1])) % 128))
+}
+
+fn edits_if_close(typed: &str, name: &str) -> Option<usize> {
+    let edits = strsim::osa_distance(typed, name);
+    let (shorter, longer) = if typed.len() < name.len() { (typed, name) } else { (name, typed) };
+    let is_part = shorter.len() >= 4 && longer.contains(shorter);
+    (is_part || edits * 3 <= longer.chars().count()).then_some(edits)
+}

@@ -1,0 +1,62 @@
+//! The part of a tool's definition that search reads, and how it arrives from JavaScript.
+
+use super::limits::{check_tool_count, clip};
+use crate::Error;
+
+/// The most characters kept of each field of a [`Tool`]. `encodeTools` cuts at the same length.
+pub(super) const MAX_FIELD_CHARS: usize = 4096;
+
+/// Ends each field on the wire. `encodeTools` replaces it where a definition holds one.
+const FIELD_END: char = '\0';
+
+/// A bounded view of one tool's definition.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Tool {
+    /// The name that the model calls.
+    pub name: String,
+    /// What the tool says it does.
+    pub description: String,
+    /// Extra search words, which count about as much as the name.
+    pub keywords: String,
+    /// The names, descriptions and allowed values of its parameters, as plain text.
+    pub parameters: String,
+}
+
+impl Tool {
+    /// A tool with no keywords and no parameters.
+    pub fn new(name: impl AsRef<str>, description: impl AsRef<str>) -> Self {
+        Self { name: bounded(name.as_ref()), description: bounded(description.as_ref()), ..Self::default() }
+    }
+}
+
+fn bounded(field: &str) -> String {
+    clip(field, MAX_FIELD_CHARS).to_owned()
+}
+
+/// Reads what `encodeTools` wrote: one [`Tool`] for each tool that it was given, in order.
+pub fn decode_tools(encoded: &str) -> Result<Vec<Tool>, Error> {
+    let mut fields = encoded.split_terminator(FIELD_END).map(bounded);
+    let mut tools = Vec::new();
+    while let Some(name) = fields.next() {
+        let mut field = || fields.next().ok_or(Error::TruncatedTools);
+        tools.push(Tool { name, description: field()?, keywords: field()?, parameters: field()? });
+    }
+    check_tool_count(tools.len())?;
+    Ok(tools)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn empty_fields_keep_their_place() {
+        assert_eq!(decode_tools("\0\0\0\0a\0b\0\0\0"), Ok(vec![Tool::default(), Tool::new("a", "b")]));
+        assert_eq!(decode_tools(""), Ok(vec![]));
+    }
+
+    #[test]
+    fn half_a_tool_is_refused() {
+        assert_eq!(decode_tools("a\0b\0"), Err(Error::TruncatedTools));
+    }
+}
