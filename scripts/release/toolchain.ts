@@ -1,0 +1,38 @@
+import path from 'node:path'
+import { cached } from '../lib/cache.ts'
+import { output, toolEnv } from '../lib/process.ts'
+import { TOOL_PATH } from '../lib/project.ts'
+import { pythonPackages } from '../lib/python.ts'
+
+const RUST_VERSION = '1.94.0'
+
+/** The targets whose standard library comes ready-made. The others build it from `rust-src`. */
+export const PREBUILT_STD = [
+  'x86_64-unknown-linux-gnu',
+  'aarch64-unknown-linux-gnu',
+  'aarch64-apple-darwin',
+  'x86_64-apple-darwin',
+]
+
+/** An environment with the pinned Rust (from conda-forge) and the zig linker (from PyPI), installed on first use. */
+export async function crossEnv(): Promise<NodeJS.ProcessEnv> {
+  const rust = await cached(`rust-${RUST_VERSION}`, `Installing Rust ${RUST_VERSION} from conda-forge`, installRust)
+  const zig = await pythonPackages('ziglang==0.17.1', 'cargo-zigbuild==0.24.1')
+  const bin = path.join(rust, 'env/bin')
+  return toolEnv({
+    PATH: [bin, path.join(zig, 'bin'), TOOL_PATH].join(path.delimiter),
+    CARGO: path.join(bin, 'cargo'),
+    RUSTC: path.join(bin, 'rustc'),
+    PYTHONPATH: zig,
+  })
+}
+
+async function installRust(folder: string): Promise<void> {
+  const packages = ['rust', 'rust-src', ...PREBUILT_STD.map((target) => `rust-std-${target}`)]
+  const place = ['--root-prefix', path.join(folder, 'mamba'), '--prefix', path.join(folder, 'env')]
+  const source = ['--no-deps', '--override-channels', '--channel', 'conda-forge']
+  const pins = packages.map((name) => `${name}=${RUST_VERSION}`)
+  await output(['micromamba', 'create', '--yes', ...place, ...source, ...pins]).catch((cause) => {
+    throw cause.code === 'ENOENT' ? new Error('A release needs `micromamba` on PATH.', { cause }) : cause
+  })
+}
