@@ -31,8 +31,10 @@ export interface ModelRequest {
   /** The tools that a `tool_addition` anywhere in the history adds, in order. */
   additions: string[]
   system: string
-  /** The history after the system prompt. `text` includes tool results; calls are only in `body`. */
+  /** The history after the system prompt. `text` includes tool results. */
   messages: { role: string; text: string }[]
+  /** The calls in the model's last reply. */
+  calls: [name: string, args: unknown][]
   /** The tool results that arrived since the model last spoke. */
   results: ToolResult[]
   /** The JSON as sent. */
@@ -44,6 +46,7 @@ interface WireBlock {
   text?: string
   id?: string
   name?: string
+  input?: unknown
   tool?: { name: string }
   tool_use_id?: string
   is_error?: boolean
@@ -55,7 +58,7 @@ interface WireMessage {
   role: string
   content?: WireContent
   tool_call_id?: string
-  tool_calls?: { id: string; function: { name: string } }[]
+  tool_calls?: { id: string; function: { name: string; arguments: string } }[]
 }
 
 export interface WireBody {
@@ -84,6 +87,7 @@ export function readRequest(wire: Wire, headers: IncomingHttpHeaders, body: Wire
       .flatMap((block) => (block.type === 'tool_addition' && block.tool ? [block.tool.name] : [])),
     system: textOf(body.system ?? leadingSystem?.content),
     messages: history.map(({ role, content }) => ({ role, text: textOf(content) })),
+    calls: latestCalls(history).map(({ name, input }) => [name ?? '', input]),
     results: latestResults(history),
     body,
   }
@@ -94,10 +98,17 @@ export function requestSize({ body }: ModelRequest): number {
   return JSON.stringify({ system: body.system, tools: body.tools, messages: body.messages }).length
 }
 
+function latestCalls(history: WireMessage[]): Pick<WireBlock, 'id' | 'name' | 'input'>[] {
+  const { content, tool_calls = [] } = history.findLast((message) => message.role === 'assistant') ?? {}
+  return [
+    ...blocksOf(content).filter((block) => block.type === 'tool_use'),
+    ...tool_calls.map(({ id, function: call }) => ({ id, name: call.name, input: JSON.parse(call.arguments) })),
+  ]
+}
+
 function latestResults(history: WireMessage[]): ToolResult[] {
   const lastReply = history.findLastIndex((message) => message.role === 'assistant')
-  const { content, tool_calls = [] } = history[lastReply] ?? {}
-  const calls = [...blocksOf(content), ...tool_calls.map(({ id, function: { name } }) => ({ id, name }))]
+  const calls = latestCalls(history)
   const result = (id: string | undefined, content: WireContent | undefined, isError: boolean): ToolResult => ({
     name: calls.find((call) => call.id === id)?.name ?? '',
     text: textOf(content),

@@ -1,7 +1,10 @@
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
 import { cached } from './cache.ts'
-import { output } from './process.ts'
+import { output, toolEnv } from './process.ts'
 
-export const PYTHON = process.platform === 'win32' ? 'python' : 'python3'
+const PYTHON = process.platform === 'win32' ? 'python' : 'python3'
 
 /** A cached folder that holds exactly these pinned PyPI packages, for `PYTHONPATH`. */
 export function pythonPackages(...pins: string[]): Promise<string> {
@@ -9,4 +12,17 @@ export function pythonPackages(...pins: string[]): Promise<string> {
   return cached(key, `Installing ${pins.join(', ')} from PyPI`, (folder) =>
     output([PYTHON, '-m', 'pip', 'install', '--no-deps', '--only-binary=:all:', '--target', folder, ...pins]),
   )
+}
+
+/** Runs a script that reads the JSON file named by its argument and prints JSON. */
+export async function runPython<T>(script: string, pins: string[], input: unknown): Promise<T> {
+  const env = toolEnv({ PYTHONPATH: await pythonPackages(...pins) })
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'lazy-tools-'))
+  try {
+    const file = path.join(folder, 'input.json')
+    fs.writeFileSync(file, JSON.stringify(input))
+    return JSON.parse(await output([PYTHON, script, file], { env }))
+  } finally {
+    fs.rmSync(folder, { recursive: true })
+  }
 }
