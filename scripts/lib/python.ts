@@ -6,12 +6,13 @@ import { output, toolEnv } from './process.ts'
 
 const PYTHON = process.platform === 'win32' ? 'python' : 'python3'
 
+/** Followed by a folder and the packages to put in it. */
+export const PIP_INSTALL = [PYTHON, '-m', 'pip', 'install', '--no-deps', '--only-binary=:all:', '--target']
+
 /** A cached folder that holds exactly these pinned PyPI packages, for `PYTHONPATH`. */
 export function pythonPackages(...pins: string[]): Promise<string> {
   const key = `python/${pins.join('+').replaceAll('==', '-')}`
-  return cached(key, `Installing ${pins.join(', ')} from PyPI`, (folder) =>
-    output([PYTHON, '-m', 'pip', 'install', '--no-deps', '--only-binary=:all:', '--target', folder, ...pins]),
-  )
+  return cached(key, `Installing ${pins.join(', ')} from PyPI`, (folder) => output([...PIP_INSTALL, folder, ...pins]))
 }
 
 /** Runs a script that reads the JSON file named by its argument and prints JSON. */
