@@ -17,6 +17,9 @@ interface Target {
   rustflags?: string[]
 }
 
+/** A macOS library is otherwise named after the folder that it was built in. */
+const INSTALL_NAME = '-Clink-arg=-Wl,-install_name,@rpath/lazy-tools.node'
+
 const TARGETS: Record<Platform, Target> = {
   'linux-x64-gnu': { triple: 'x86_64-unknown-linux-gnu', library: 'liblazy_tools.so', glibc: '2.17' },
   'linux-arm64-gnu': { triple: 'aarch64-unknown-linux-gnu', library: 'liblazy_tools.so', glibc: '2.17' },
@@ -25,8 +28,8 @@ const TARGETS: Record<Platform, Target> = {
     library: 'liblazy_tools.so',
     rustflags: ['-Ctarget-feature=-crt-static'],
   },
-  'darwin-arm64': { triple: 'aarch64-apple-darwin', library: 'liblazy_tools.dylib' },
-  'darwin-x64': { triple: 'x86_64-apple-darwin', library: 'liblazy_tools.dylib' },
+  'darwin-arm64': { triple: 'aarch64-apple-darwin', library: 'liblazy_tools.dylib', rustflags: [INSTALL_NAME] },
+  'darwin-x64': { triple: 'x86_64-apple-darwin', library: 'liblazy_tools.dylib', rustflags: [INSTALL_NAME] },
   'win32-x64': { triple: 'x86_64-pc-windows-gnu', library: 'lazy_tools.dll' },
 }
 
