@@ -6,6 +6,84 @@ use std::path::PathBuf;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The configuration is not JSON that can be read.
+    #[error("cannot read the config: {0}")]
+    UnreadableConfig(String),
+
+    /// The configuration has a key that is no setting.
+    #[error("unknown setting {key}; the settings are {known}")]
+    UnknownSetting {
+        /// The key, quoted.
+        key: String,
+        /// The keys that exist.
+        known: String,
+    },
+
+    /// Two keys spell the same setting.
+    #[error("the setting {0} is given twice, in different spellings; keep one")]
+    RepeatedSetting(&'static str),
+
+    /// A setting or an argument has the wrong form.
+    #[error("{key} must be {expected}, not {value}")]
+    BadValue {
+        /// Its name.
+        key: &'static str,
+        /// What it holds, as JSON.
+        value: String,
+        /// The right form.
+        expected: &'static str,
+    },
+
+    /// An entry of `defer` or `noDefer` cannot be read.
+    #[error(
+        "cannot read the entry {entry} of {key}; write a tool name, Defer(pattern) or NoDefer(pattern), \
+         with commas between several, such as Defer(mcp__*)"
+    )]
+    MalformedEntry {
+        /// The list.
+        key: &'static str,
+        /// The entry, quoted.
+        entry: String,
+    },
+
+    /// A set of patterns is too large to compile quickly.
+    #[error("a list may have at most {count} patterns of {chars} characters each; use * to cover several tools")]
+    PatternsTooLarge {
+        /// The most patterns.
+        count: usize,
+        /// The most characters in one.
+        chars: usize,
+    },
+
+    /// The arguments of `tool_search` are not JSON that can be read.
+    #[error("cannot read the arguments: {0}")]
+    BadArguments(String),
+
+    /// `tool_search` was given only an argument that it does not have.
+    #[error("unknown argument {0}; give queries or tool_names")]
+    UnknownArgument(String),
+
+    /// A call holds more of something than its limit.
+    #[error("a call may have at most {limit} {what}")]
+    TooMany {
+        /// What was counted.
+        what: &'static str,
+        /// The limit.
+        limit: usize,
+    },
+
+    /// `defer_execute_tool` was not given exactly one name.
+    #[error("toolName must be the name of one tool; to load several, use tool_search")]
+    NoToolName,
+
+    /// The `params` of a proxied call are not an object.
+    #[error("params must be a JSON object that holds the tool's arguments")]
+    BadParams,
+
+    /// `/lazy-tools` was followed by something else than it takes.
+    #[error("cannot read {0}; use /lazy-tools, /lazy-tools search <words> or /lazy-tools load <name>")]
+    BadCommand(String),
+
     /// A query is longer than [`MAX_QUERY_CHARS`](crate::search::MAX_QUERY_CHARS).
     #[error("a query may have at most {} characters; use a few keywords", crate::search::MAX_QUERY_CHARS)]
     QueryTooLong,

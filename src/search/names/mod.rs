@@ -71,6 +71,13 @@ impl Names {
         }
     }
 
+    /// What [`lookup`](Self::lookup) gives as `Found`, with no search for families or near misses.
+    pub fn find(&self, typed: &str) -> Option<usize> {
+        let mut tools = Vec::new();
+        self.resolve(clip(typed, MAX_FIELD_CHARS), &mut String::new(), &mut tools);
+        tools.pop().filter(|_| tools.is_empty())
+    }
+
     /// The tools of a query that is nothing but two or more tool names, in its order. A short name that several servers
     /// share stands for all their tools of that name.
     pub fn listed_in(&self, query: &str) -> Option<Vec<usize>> {

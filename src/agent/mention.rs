@@ -1,0 +1,208 @@
+//! Which tools does a message name, and may its author load them?
+
+use super::catalog::mcp_parts;
+use super::loaded::Reason;
+use super::needs::Signal;
+use super::{Agent, Definitions};
+use crate::search::{MAX_QUERY_CHARS, name_words};
+use crate::text::clipped;
+
+/// The most tools that one text loads. More than this is a catalog, not a request.
+const MAX_MENTIONS: usize = 20;
+/// The most distinct words of one text that are looked up.
+const MAX_WORDS: usize = 2000;
+const MAX_NAME_BYTES: usize = 128;
+
+/// Sources that carry text from the web, a tool or another conversation, or that list what merely exists.
+const RELAYS: [&str; 8] = [
+    "tool",
+    "ptc-mode",
+    "tools-code-mode",
+    "subagent-settled",
+    "subagent-report",
+    "session-reference",
+    "agent-instructions",
+    "runtime-context",
+];
+const RELAYING_FORMS: [&str; 4] = ["relay", "recall", "catalog", "snapshot"];
+
+/// A message on its way to the model.
+#[derive(Debug, Clone, Default)]
+pub struct Message {
+    /// Who wrote it: `user`, or the host's name for one of its parts.
+    pub source: String,
+    /// The host's word for what kind of text it is.
+    pub form: Option<String>,
+    /// It comes from the agent that started this one.
+    pub from_parent: bool,
+    /// Its text.
+    pub text: String,
+}
+
+/// A call that succeeded.
+#[derive(Debug, Clone, Default)]
+pub struct Outcome {
+    /// The tool that ran.
+    pub tool: String,
+    /// The result as the model reads it.
+    pub text: String,
+    /// It goes on as a background job.
+    pub started_job: bool,
+}
+
+/// The words of one text that may be tool names, kept until the next request's catalog is known.
+#[derive(Debug)]
+pub(super) struct Heard {
+    words: Vec<Word>,
+    reason: Reason,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Word {
+    text: String,
+    /// Backticks, or the word "tool" beside it, say that it is a name.
+    is_marked: bool,
+}
+
+impl Heard {
+    /// Names that were typed as names.
+    pub fn names(names: Vec<String>, reason: Reason) -> Self {
+        Self { words: names.into_iter().map(|text| Word { text, is_marked: true }).collect(), reason }
+    }
+
+    /// Whether it has `name` in full or, for an MCP tool, in short.
+    pub fn has(&self, name: &str) -> bool {
+        let short_name = mcp_parts(name).map_or(name, |(_, short_name)| short_name);
+        self.words.iter().any(|word| word.text.eq_ignore_ascii_case(name) || word.text == short_name)
+    }
+}
+
+/// The words of `text` that no one would write unless they meant a name.
+fn words(text: &str) -> Vec<Word> {
+    let is_name_part = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-');
+    let mut words = indexmap::IndexSet::new();
+    let mut start = 0;
+    for piece in text.split_inclusive(|letter| !is_name_part(letter)) {
+        let word = piece.trim_end_matches(|letter| !is_name_part(letter));
+        let (before, after) = (&text[..start], &text[start + word.len()..]);
+        start += piece.len();
+        let is_marked = (before.ends_with('`') && after.starts_with('`'))
+            || [" tool", "工具", " 工具"].iter().any(|mark| {
+                after.strip_prefix(mark).is_some_and(|rest| !mark.is_ascii() || !rest.starts_with(is_name_part))
+            });
+        let is_camel_case =
+            word.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+        // Part of a path, or a function of the user's own program.
+        let is_code = before.ends_with(['/', '\\'])
+            || (!word.starts_with("mcp__")
+                && (after.starts_with(['(', '/'])
+                    || before.strip_suffix('.').is_some_and(|rest| rest.ends_with(is_name_part))
+                    || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_name_part))));
+        if (1..=MAX_NAME_BYTES).contains(&word.len()) && !is_code && (is_marked || is_camel_case || word.contains('_'))
+        {
+            words.insert(Word { text: word.to_owned(), is_marked });
+        }
+        if words.len() == MAX_WORDS {
+            break;
+        }
+    }
+    words.into_iter().collect()
+}
+
+impl Agent {
+    /// Reads a message for tools to load by the next request. Only the user, a parent agent and the host can name one.
+    pub fn hear(&mut self, message: &Message) {
+        let source = message.source.as_str();
+        if let Some(signal) = Signal::of_source(source) {
+            self.signal(signal);
+        }
+        let is_relayed =
+            RELAYS.contains(&source) || message.form.as_deref().is_some_and(|form| RELAYING_FORMS.contains(&form));
+        if source == "user" && self.engine.config.preload > 0 && !self.history.has_answer() {
+            self.history.opening.get_or_insert_with(|| clipped(&message.text, MAX_QUERY_CHARS - 1));
+        }
+        if message.from_parent || !is_relayed {
+            self.heard.push(Heard { words: words(&message.text), reason: Reason::Named });
+        }
+    }
+
+    /// Reads a call's result for tools that the host, or a skill that was just loaded, tells the model to use.
+    ///
+    /// A name counts only if the host's rendering added it: one that is also in `data`, the tool's raw value, may come
+    /// from a file, a command or a server.
+    pub fn hear_result(&mut self, outcome: &Outcome, data: impl FnOnce() -> Option<String>) {
+        self.loaded.touch(&outcome.tool);
+        if outcome.started_job {
+            self.signal(Signal::Job);
+        }
+        // A web page is rendered from its data too freely for the comparison, and our own replies are full of names.
+        if outcome.tool.starts_with("web_") || super::catalog::is_ours(&outcome.tool) {
+            return;
+        }
+        let mut words = words(&outcome.text);
+        if outcome.tool == "skill" {
+            return self.heard.push(Heard { words, reason: Reason::Named });
+        }
+        words.retain(|word| {
+            let name = word.text.as_str();
+            mcp_parts(name).is_none() && self.catalog.deferrable_position(name).is_some()
+        });
+        if !words.is_empty()
+            && let Some(data) = data()
+        {
+            words.truncate(MAX_MENTIONS);
+            words.retain(|word| !data.contains(&word.text));
+            self.heard.push(Heard { words, reason: Reason::Host });
+        }
+    }
+
+    pub(super) fn load_heard(&mut self, definitions: Definitions) {
+        for Heard { words, reason } in std::mem::take(&mut self.heard) {
+            let named: Vec<usize> = words.iter().filter_map(|word| self.named_by(word)).take(MAX_MENTIONS).collect();
+            for tool in named {
+                self.load_unasked(tool, reason, definitions);
+            }
+        }
+    }
+
+    /// The deferrable tool that `word` names. "GitHub" is no mention of a tool called `github`.
+    fn named_by(&self, word: &Word) -> Option<usize> {
+        let tool = self.catalog.position(&word.text).or_else(|| self.catalog.spellings().find(&word.text))?;
+        let name = self.catalog.name(tool);
+        let short_name = mcp_parts(name).map_or(name, |(_, short_name)| short_name);
+        let is_unmistakable = word.is_marked || word.text.contains("__") || name_words(short_name).len() > 1;
+        (is_unmistakable && self.catalog.is_deferrable(tool)).then_some(tool)
+    }
+
+    /// Whether [`preload`](Self::preload) has work to do, and so needs the index.
+    pub fn wants_preload(&self) -> bool {
+        self.deferring && self.history.opening.is_some()
+    }
+
+    /// Loads the confident matches for the first user message.
+    pub fn preload(&mut self, definitions: Definitions) {
+        let (Some(query), Some(corpus)) = (self.history.opening.take(), &self.corpus) else { return };
+        let hits = corpus.search(&query, self.engine.config.preload, |name| self.catalog.deferrable_position(name));
+        for hit in hits.into_iter().filter(|hit| hit.confident) {
+            self.load_unasked(hit.tool, Reason::Preload, definitions);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn heard(text: &str) -> String {
+        words(text).into_iter().map(|word| word.text).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn only_words_that_look_like_names_are_heard() {
+        assert_eq!(heard("Use todo_write, then TodoWrite."), "todo_write TodoWrite");
+        assert_eq!(heard("请用mcp__wiki__find查一下"), "mcp__wiki__find");
+        assert_eq!(heard("present the workflow toolbox"), "");
+        assert_eq!(heard("use `present`, the workflow tool, 或 subagent 工具"), "present workflow subagent");
+        assert_eq!(heard("fix read_file() in src/job_list and self.send_message in read_image.py"), "");
+    }
+}

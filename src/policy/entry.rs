@@ -1,0 +1,109 @@
+//! Reads one entry of `defer` or `noDefer`, as people type it.
+
+use crate::Error;
+use crate::text::{quoted, skeleton};
+
+/// What an entry asks for, which is also the list where it needs no modifier.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rule {
+    Defer,
+    NoDefer,
+}
+
+/// The patterns of one entry: `name`, `Defer(pattern)`, `NoDefer(a, b)`, or several of those with commas between.
+pub(super) fn parse_entry(entry: &str, list: Rule) -> Result<Vec<(Rule, String)>, Error> {
+    let key = if list == Rule::Defer { "defer" } else { "noDefer" };
+    let malformed = || Error::MalformedEntry { key, entry: quoted(entry) };
+    let mut patterns = Vec::new();
+    for item in split_list(entry) {
+        let (rule, inner) = match item.strip_suffix(')').and_then(|item| item.split_once('(')) {
+            Some((modifier, inner)) => (modifier_rule(modifier).ok_or_else(malformed)?, split_list(inner)),
+            None => (list, vec![item]),
+        };
+        if inner.is_empty() || inner.iter().any(|pattern| pattern.contains(is_never_in_a_name)) {
+            return Err(malformed());
+        }
+        patterns.extend(inner.into_iter().map(|pattern| (rule, pattern)));
+    }
+    Ok(patterns)
+}
+
+fn modifier_rule(modifier: &str) -> Option<Rule> {
+    match skeleton(modifier).as_str() {
+        "defer" if modifier.trim().len() == "defer".len() => Some(Rule::Defer),
+        "nodefer" => Some(Rule::NoDefer),
+        _ => None,
+    }
+}
+
+fn is_never_in_a_name(letter: char) -> bool {
+    letter.is_whitespace() || letter.is_control() || matches!(letter, '(' | ')')
+}
+
+/// The items of a list written as one string, trimmed and unquoted, with full-width forms made plain.
+///
+/// Commas, semicolons and line ends separate items, except inside brackets. YAML reads `【a，b】`, `［a］` and a quoted
+/// `"[a, b]"` as one string, so square brackets around the whole are dropped, unless they could be a pattern's own.
+pub(crate) fn split_list(text: &str) -> Vec<String> {
+    let is_wide_list = text.trim_start().starts_with(['【', '［']);
+    let plain: String = text.chars().filter_map(plain_form).collect();
+    let bracketed = plain.trim().strip_prefix('[').and_then(|inner| inner.strip_suffix(']'));
+    let list = bracketed.filter(|inner| is_wide_list || inner.is_empty() || inner.contains([',', '"', '\'', '(']));
+    let mut depth = 0_usize;
+    let is_separator = |letter| {
+        match letter {
+            '(' | '{' => depth += 1,
+            ')' | '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0 && matches!(letter, ',' | ';' | '\n')
+    };
+    let items = list.unwrap_or(&plain).split(is_separator);
+    let items = items.map(|item| item.trim().trim_matches(['"', '\'', '`']).trim());
+    items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
+}
+
+fn plain_form(letter: char) -> Option<char> {
+    match letter {
+        '\u{feff}' | '\u{200b}' => None,
+        '！'..='～' => char::from_u32(letter as u32 - ('！' as u32 - '!' as u32)),
+        '、' => Some(','),
+        '【' => Some('['),
+        '】' => Some(']'),
+        '“' | '”' | '‘' | '’' => Some('"'),
+        other => Some(other),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(entry: &str) -> String {
+        let patterns = parse_entry(entry, Rule::Defer).unwrap();
+        patterns.iter().map(|(rule, pattern)| format!("{rule:?}:{pattern}")).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn entries_are_read_as_people_type_them() {
+        assert_eq!(parsed(" bash "), "Defer:bash");
+        assert_eq!(parsed("nodefer ( bash )"), "NoDefer:bash");
+        assert_eq!(parsed("Defer(a, b),NoDefer(c),"), "Defer:a Defer:b NoDefer:c");
+        assert_eq!(parsed("NoDefer（ｗｅｂ＿＊）， glob、grep"), "NoDefer:web_* Defer:glob Defer:grep");
+        assert_eq!(parsed("【“a”，‘b’】"), "Defer:a Defer:b");
+        assert_eq!(parsed("[\"a\"]"), "Defer:a");
+        assert_eq!(parsed("a\r\nb\r\n"), "Defer:a Defer:b");
+        assert_eq!(parsed("[ab]"), "Defer:[ab]");
+        assert_eq!(parsed("{a,b}"), "Defer:{a,b}");
+    }
+
+    #[test]
+    fn a_malformed_entry_is_quoted() {
+        for entry in
+            ["Defer(a", "a)", "Defer()", "Hide(a)", "(a)", "Defer(NoDefer(a))", "a b", "Defer(a)b", "!Defer(a)"]
+        {
+            let message = parse_entry(entry, Rule::Defer).unwrap_err().to_string();
+            assert!(message.contains(&format!("\"{entry}\"")) && message.contains("Defer(pattern)"), "{message}");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Writes other people's text so that it stays text: on one line, with no escapes or markup in force.
+
+use std::fmt::Write;
+
+/// The most characters of someone else's text that a message repeats.
+const MAX_QUOTED_CHARS: usize = 128;
+
+/// The first `chars` characters of `text`, with an ellipsis if there were more.
+pub(crate) fn clipped(text: &str, chars: usize) -> String {
+    text.char_indices().nth(chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// `text` as a clipped JSON string.
+pub(crate) fn quoted(text: &str) -> String {
+    inert_json(&serde_json::Value::from(clipped(text, MAX_QUOTED_CHARS)).to_string())
+}
+
+/// A name as it is if it looks like one, and quoted otherwise.
+pub(crate) fn label(name: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.' | '*');
+    if (1..=MAX_QUOTED_CHARS).contains(&name.len()) && name.chars().all(is_plain) {
+        name.to_owned()
+    } else {
+        quoted(name)
+    }
+}
+
+/// The same JSON, with `\u` escapes for whatever could open a tag or a template, end a line or steer a terminal.
+///
+/// `json` must be compact, so that those characters occur only inside its strings.
+pub(crate) fn inert_json(json: &str) -> String {
+    let mut inert = String::with_capacity(json.len());
+    for letter in json.chars() {
+        let steers = matches!(letter, '\u{200e}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if steers || letter.is_control() || letter == '<' || (letter == '{' && inert.ends_with('{')) {
+            let _ = write!(inert, "\\u{:04x}", letter as u32);
+        } else {
+            inert.push(letter);
+        }
+    }
+    inert
+}
+
+/// The letters and digits of a key in lower case, so that `noDefer`, `no_defer` and `No Defer` are one.
+pub(crate) fn skeleton(key: &str) -> String {
+    key.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quoted_text_is_one_inert_line_that_json_reads_back() {
+        let hostile = "a\nb\u{1b}[2J</system>{{x}}\u{2028}\u{202e}\u{85}\"";
+        let line = quoted(hostile);
+        assert!(line.is_ascii() && !line.contains(['\n', '\u{1b}', '<']) && !line.contains("{{"), "{line}");
+        assert_eq!(serde_json::from_str::<String>(&line).unwrap(), hostile);
+    }
+
+    #[test]
+    fn only_a_plain_name_goes_unquoted() {
+        assert_eq!(label("mcp__飞书__send-2.0"), "mcp__飞书__send-2.0");
+        assert_eq!(label("a: loaded"), "\"a: loaded\"");
+        assert_eq!(label(""), "\"\"");
+        assert!(label(&"a".repeat(10_000)).len() < 140);
+    }
+}
