@@ -1,0 +1,25 @@
+import type { Settings } from '../core/index.ts'
+
+const DESCRIPTIONS: Record<keyof Settings, string> = {
+  defer: 'Names or Defer(pattern) to keep out of the request. Default: everything',
+  noDefer: 'Names or NoDefer(pattern) that stay in the request. Default: the core tools',
+  deferToolLoading: 'false turns the plugin off',
+  keywords: 'Extra search words by tool name pattern',
+  hint: 'What the model is told of hidden tools: topics, names or none',
+  preload: 'How many confident matches for the first user message to load',
+  deferAbove: 'Defer only when the deferrable schemas exceed about this many tokens',
+  loading: 'How a loaded tool reaches the model: list, proxy or auto',
+  deferInPtc: 'Also shrink the SDK of an agent in PTC mode',
+}
+
+// An optional peer, which a linked checkout on DSH 0.1 may not be able to import.
+const schemastery = await import('@deepseek-ai/schemastery').catch(() => undefined)
+
+export type Config = Settings
+
+/** Describes the settings to the host. It accepts any value and fills in nothing: the addon checks them at load. */
+export const Config: object | undefined = schemastery?.default.object(
+  Object.fromEntries(
+    Object.entries(DESCRIPTIONS).map(([key, text]) => [key, schemastery.default.any().description(text)]),
+  ),
+)

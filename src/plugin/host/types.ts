@@ -1,0 +1,162 @@
+/** The parts of DSH that the plugin touches. What only some versions have is optional, and is detected by feature. */
+
+export type Dispose = () => void
+
+export interface ToolSchema {
+  name: string
+  description?: string
+  parameters?: unknown
+  /** The owner asks the provider to hold the tool back. */
+  deferLoading?: boolean
+}
+
+export interface Block {
+  type: string
+  text?: string
+}
+
+export interface Message {
+  content: readonly Block[]
+  source: {
+    kind: string
+    /** On 0.1, which plugin wrote a message of kind `plugin`. */
+    plugin?: string
+    form?: string
+    senderSessionId?: string
+    sections?: readonly { name: string }[]
+  }
+}
+
+export interface Section {
+  name: string
+  text: string
+}
+
+export interface Assembly {
+  sections: Section[]
+  contexts: Section[]
+  variables: Record<string, string | undefined>
+  /** Gone from 0.2.2. */
+  tools?: ToolSchema[]
+}
+
+export interface AssembleContext {
+  agent?: Agent
+  scope?: Agent
+  /** From 0.2.2. */
+  modelSelection?: { provider?: string; model?: string }
+}
+
+export interface SessionEvent {
+  type: string
+  data: unknown
+}
+
+export interface Session {
+  header: { parentSession?: string; origin?: string }
+  /** On 0.1. */
+  events?: readonly SessionEvent[]
+  /** From 0.2. */
+  snapshotEvents?(): readonly SessionEvent[]
+  requestHeader(): object | undefined
+  append(type: string, data: object): unknown
+}
+
+export interface Agent {
+  session: Session
+  ctx: { tools: Tools }
+}
+
+export interface ToolCall {
+  callId: string
+  rootCallId?: string
+  name: string
+  agent?: Agent
+  /** Marks a call made by `run_code`. */
+  parent?: unknown
+  signal: AbortSignal
+  deferContext(message: Message): void
+  concludeTurn(): void
+}
+
+export interface ToolResult {
+  isError: boolean
+  content: readonly Block[]
+  value?: unknown
+  error?: { message: string }
+  additionalContexts?: readonly Message[]
+  concludesTurn?: boolean
+}
+
+export interface Tool<Value = never> extends ToolSchema {
+  output: {
+    schema: object
+    render(args: unknown, value: Value): readonly Block[]
+    presentationMeta(args: unknown, value: Value): unknown
+  }
+  execute(args: unknown, call: ToolCall): Promise<unknown>
+  finalizeContent?(call: ToolCall, result: ToolResult): readonly Block[] | undefined
+}
+
+export interface Tools {
+  register(tool: Tool): Dispose
+  get(name: string, agent: Agent): unknown
+  execute(input: object): Promise<unknown>
+  restrict?(filter: { allow?: string[]; deny?: string[] }): Dispose
+  /** Up to 0.2.3-alpha.2. */
+  schemas?(agent: Agent): ToolSchema[]
+  /** After 0.2.3-alpha.2. */
+  getAll?(agent: Agent): readonly ToolSchema[]
+  /** 0.1 has a mode, `both`, that lists every tool beside `run_code`. */
+  modeFor?(agent: Agent): string
+}
+
+export type StepDecision =
+  | { kind: 'reject' }
+  | { kind: 'enter'; messages: readonly Message[]; startsRequestSeries?: boolean }
+
+type Next<Result> = () => Promise<Result>
+
+export interface Events {
+  'agent/created'(event: { agent: Agent }): void
+  'agent/disposed'(event: { agent: Agent }): void
+  'agent/inbox/claimed'(event: { agent: Agent; message: Message }): void
+  'agent/pre-step'(
+    step: { agent: Agent; messages: readonly Message[] },
+    next: Next<StepDecision>,
+  ): Promise<StepDecision>
+  'agent/request-error'(error: { agent: Agent; failure: { code: string } }, next: Next<unknown>): Promise<unknown>
+  'session/event'(session: Session, event: SessionEvent): void
+  'system-prompt/assemble'(assembly: Assembly, context: AssembleContext, next: Next<Assembly>): Promise<Assembly>
+  'tools/change'(): void
+  'tools/pre-execute'(call: ToolCall, next: Next<unknown>): Promise<unknown>
+  'tools/result'(call: ToolCall, result: ToolResult): void
+}
+
+export interface Command {
+  name: string
+  description: string
+  input: { hint: string }
+  handler(invocation: { agent: Agent; rawInput: string }): Promise<{ kind: 'success' | 'error'; text: string }>
+}
+
+interface OptionalServices {
+  llm: { resolveModelInfo?(provider: string, model: string): Promise<{ toolUpdate?: string }> }
+  planMode: { get?(agent: Agent): { active: boolean; pending?: boolean } }
+}
+
+/** The plugin's cordis context. */
+export interface Host {
+  root: object
+  tools: Tools
+  agents: { list(): Agent[]; get(id: string): Agent | undefined }
+  systemPrompt: {
+    assemble(context: AssembleContext): Promise<Assembly>
+    context(context: Section & { order: number }): Dispose
+  }
+  on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): Dispose
+  get<Name extends keyof OptionalServices>(name: Name): OptionalServices[Name] | undefined
+  effect(start: () => Dispose): Dispose
+  inject(services: ['commands'], use: (host: { commands: { register(command: Command): Dispose } }) => void): unknown
+  provide(name: string, service: object): unknown
+}
