@@ -106,10 +106,14 @@ export declare class SearchRequest {
 export declare class ToolIndex {
   /** Why the lexicon is not in use, if it is not. */
   readonly warning?: string
-  /** Indexes the tools that `encodeTools` wrote. */
-  constructor(encodedTools: string, lexiconPath: string)
-  /** The position and then the score of each of the best `limit` tools. */
+  /** Indexes the tools that `encodeTools` wrote, a slice of the catalog at a time. */
+  constructor(encodedSlices: Array<string>, lexiconPath: string)
+  /** Throws if a catalog may not hold this many tools. */
+  static checkToolCount(count: number): void
+  /** The position and then the score of each of the best `limit` tools. Numbers cross faster than objects. */
   search(query: string, limit: number): Array<number>
+  /** Why a tool ranks where it does for `query`; `null` if `name` is not the name of one tool. */
+  explain(query: string, name: string): Explanation | null
 }
 
 /** A call to make for the model. */
@@ -142,6 +146,28 @@ export interface Execution {
   reply: Reply
   /** What to run in place of that reply. */
   call?: Call
+}
+
+/** The evidence about one tool for one query. */
+export interface Explanation {
+  /** Its place among the hits, from 1. Absent if it is not a hit at any limit. */
+  rank?: number
+  /** The sum of `named`, `keywords`, `gist` and `headline`. */
+  score: number
+  /** For being named by the query. */
+  named: number
+  /** For the query's words: the sum over `words`. */
+  keywords: number
+  /** For being about the same thing as the query. */
+  gist: number
+  /** For how closely its name and first words follow the query. Only the leading hits get any. */
+  headline: number
+  /** The query's words that the tool has, itself or by a related word. */
+  words: Array<WordMatch>
+  /** How well the catalog as a whole answers the query. */
+  relevance: number
+  /** The least `relevance` at which a search finds any tool that the query does not name. */
+  floor: number
 }
 
 /** What the host lists for one agent. */
@@ -290,3 +316,13 @@ export interface ToolStatus {
 
 /** The version of the package that this binary was built from. */
 export declare function version(): string
+
+/** One word of a query that a tool has. */
+export interface WordMatch {
+  /** As search read it: in lower case and simplified characters. */
+  word: string
+  /** The synonym or translation that the tool has. Absent if it has the word itself. */
+  via?: string
+  /** What it adds to the score. */
+  score: number
+}

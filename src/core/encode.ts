@@ -14,7 +14,7 @@ export interface ToolDefinition {
 }
 
 /** The most characters sent of each field; `MAX_FIELD_CHARS` in `src/search/tool.rs`. */
-const MAX_FIELD_CHARS = 4096
+const MAX_FIELD_CHARS = 2048
 
 /** The most subschemas read of one tool. It also ends the walk of a cyclic object. */
 const MAX_SCHEMAS = 256

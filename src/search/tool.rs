@@ -4,7 +4,7 @@ use super::limits::{check_tool_count, clip};
 use crate::Error;
 
 /// The most characters kept of each field of a [`Tool`]. `encodeTools` cuts at the same length.
-pub(super) const MAX_FIELD_CHARS: usize = 4096;
+pub(super) const MAX_FIELD_CHARS: usize = 2048;
 
 /// Ends each field on the wire. `encodeTools` replaces it where a definition holds one.
 const FIELD_END: char = '\0';

@@ -6,6 +6,7 @@ mod suggest;
 use foldhash::{HashMap, HashMapExt};
 
 use super::limits::clip;
+use super::text::Key;
 use super::tool::MAX_FIELD_CHARS;
 use spelling::{Form, bare, matches_wildcards, skeleton, unquoted, with_plain_separators};
 use suggest::Suggester;
@@ -30,24 +31,37 @@ pub enum Lookup {
 #[derive(Debug)]
 pub struct Names {
     names: Vec<Box<str>>,
-    /// The tools that have each [`skeleton`] as one form of their name, in catalog order.
-    by_skeleton: HashMap<Box<str>, Vec<(usize, Form)>>,
+    /// The first of the `spellings` that have each [`skeleton`].
+    by_skeleton: HashMap<Key, u32>,
+    spellings: Vec<Spelling>,
     /// Built at the first miss, which most catalogs never see.
     near_misses: std::sync::OnceLock<(Vec<String>, Suggester)>,
+}
+
+/// One form of one tool's name.
+#[derive(Debug)]
+struct Spelling {
+    tool: u32,
+    form: Form,
+    /// The next with the same skeleton.
+    next: Option<u32>,
 }
 
 impl Names {
     /// Prepares `names`. Of two equal names, the first is the one found.
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         let names: Vec<Box<str>> = names.into_iter().map(|name| clip(name, MAX_FIELD_CHARS).into()).collect();
-        let mut by_skeleton = HashMap::<Box<str>, Vec<_>>::with_capacity(names.len() * 2);
+        let mut by_skeleton = HashMap::with_capacity(names.len() * Form::ALL.len());
+        let mut spellings = Vec::with_capacity(names.len() * Form::ALL.len());
         let mut key = String::new();
-        for (tool, name) in names.iter().enumerate() {
+        // Backwards, so that each chain runs in catalog order.
+        for (tool, name) in names.iter().enumerate().rev() {
             for (form, spelled) in Form::all_of(name) {
-                by_skeleton.entry(skeleton(spelled, &mut key).into()).or_default().push((tool, form));
+                let next = by_skeleton.insert(Key::of(skeleton(spelled, &mut key)), spellings.len() as u32);
+                spellings.push(Spelling { tool: tool as u32, form, next });
             }
         }
-        Self { names, by_skeleton, near_misses: Default::default() }
+        Self { names, by_skeleton, spellings, near_misses: Default::default() }
     }
 
     /// Resolves one typed name. The exact name wins, then an MCP tool's exact short name, then any spelling that differs
@@ -112,11 +126,10 @@ impl Names {
 
     /// Appends the tools that `typed` fits best, and says whether there were any.
     fn resolve(&self, typed: &str, key: &mut String, tools: &mut Vec<usize>) -> bool {
-        let spelled = |key: &str| self.by_skeleton.get(key).map_or(&[][..], Vec::as_slice);
-        let candidates = spelled(skeleton(typed, key));
+        let candidates = self.spelled(Key::of(skeleton(typed, key)));
         let name = unquoted(typed);
-        let exact = |wanted: &str| candidates.iter().find(|&&(tool, _)| *self.names[tool] == *wanted);
-        if let Some(&(tool, _)) = exact(typed).or_else(|| exact(name)) {
+        let exact = |wanted: &str| candidates.clone().find(|&(tool, _)| *self.names[tool] == *wanted);
+        if let Some((tool, _)) = exact(typed).or_else(|| exact(name)) {
             tools.push(tool);
             return true;
         }
@@ -124,15 +137,22 @@ impl Names {
             return false;
         }
         let before = tools.len();
-        let distance = |&(tool, form): &(usize, Form)| (form.of(&self.names[tool]) != name, form);
-        let closest = candidates.iter().map(distance).min();
-        tools.extend(candidates.iter().filter(|candidate| Some(distance(candidate)) == closest).map(|&(tool, _)| tool));
+        let distance = |(tool, form): (usize, Form)| (form.of(&self.names[tool]) != name, form);
+        let closest = candidates.clone().map(distance).min();
+        tools.extend(candidates.filter(|&candidate| Some(distance(candidate)) == closest).map(|(tool, _)| tool));
         if let (None, Some(bare)) = (closest, bare(name)) {
             // A prefix that the model added. Another server's tool of that short name is not the one that it asked for.
-            let unprefixed = spelled(skeleton(bare, key)).iter().filter(|&&(_, form)| form == Form::Full);
-            tools.extend(unprefixed.map(|&(tool, _)| tool));
+            let unprefixed = self.spelled(Key::of(skeleton(bare, key))).filter(|&(_, form)| form == Form::Full);
+            tools.extend(unprefixed.map(|(tool, _)| tool));
         }
         tools.len() > before
+    }
+
+    /// The tools that have a form of their name with this skeleton, in catalog order.
+    fn spelled(&self, skeleton: Key) -> impl Iterator<Item = (usize, Form)> + Clone {
+        let at = |position: u32| &self.spellings[position as usize];
+        std::iter::successors(self.by_skeleton.get(&skeleton).copied().map(at), move |spelling| spelling.next.map(at))
+            .map(|spelling| (spelling.tool as usize, spelling.form))
     }
 }
 

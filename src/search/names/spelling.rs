@@ -35,6 +35,10 @@ impl Form {
 /// The letters and digits of `name` in lower case: what every spelling of it shares.
 pub fn skeleton<'a>(name: &str, key: &'a mut String) -> &'a str {
     key.clear();
+    if name.is_ascii() {
+        key.extend(name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| char::from(byte.to_ascii_lowercase())));
+        return key;
+    }
     for word in fold(name, &mut String::new()).split(|c: char| !c.is_alphanumeric()) {
         push_lowercase(word, key);
     }

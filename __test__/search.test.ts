@@ -1,0 +1,215 @@
+import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { describe, test } from 'node:test'
+import { ToolIndex } from '../lib/core/index.js'
+import { DEVELOPER_TOOLS } from './search-catalog.ts'
+
+const among = (...tools) => new ToolIndex([...DEVELOPER_TOOLS, ...tools])
+const found = (index, query, options?) => index.search(query, options).map((hit) => hit.name)
+const developer = among()
+
+function assertFirst(index, rows) {
+  for (const [query, name] of rows) assert.equal(found(index, query)[0], name, query)
+}
+
+describe('words', () => {
+  test('a name with no description is found by its parts', () => {
+    assertFirst(among({ name: 'wiki_v2_spaceNodeMove' }), [['move node', 'wiki_v2_spaceNodeMove']])
+  })
+
+  test('a Chinese description is found by simplified, mixed and traditional queries', () => {
+    const index = among({ name: 'ocr_run', description: '识别图片中的文字' })
+    for (const query of ['识别文字', '识别png文字', '識別文字']) assertFirst(index, [[query, 'ocr_run']])
+  })
+
+  test('a Chinese query finds an English tool, software jargon included', () => {
+    assertFirst(among({ name: 'mail_send', description: 'Send an email' }), [
+      ['发邮件', 'mail_send'],
+      ['创建拉取请求', 'mcp__forge__create_pull_request'],
+      ['删除仓库', 'mcp__forge__delete_repository'],
+      ['修改工单', 'mcp__forge__update_issue'],
+      ['刪除資料夾', 'mcp__disk__delete_directory'],
+    ])
+  })
+
+  test('an English query finds a Chinese tool', () => {
+    const index = among({ name: 'a1', description: '查询城市的天气预报' }, { name: 'a2', description: '预订火车票' })
+    assertFirst(index, [
+      ['weather forecast', 'a1'],
+      ['book a train ticket', 'a2'],
+    ])
+  })
+
+  test('synonyms, abbreviations, joined words and typos find the tool', () => {
+    assertFirst(developer, [
+      ['remove a folder', 'mcp__disk__delete_directory'],
+      ['new repo', 'mcp__forge__create_repository'],
+      ['list k8s', 'mcp__cluster__list_kubernetes_pod'],
+      ['edit PR', 'mcp__forge__update_pull_request'],
+      ['get userprofile please', 'mcp__chat__get_user_profile'],
+      ['delete milestnoe', 'mcp__tracker__delete_milestone'],
+    ])
+  })
+
+  test('other scripts, accents and full-width forms match on their own words', () => {
+    const index = among(
+      { name: 't1', description: 'カレンダーに予定を追加します' },
+      { name: 't2', description: '파일을 압축합니다' },
+      { name: 't3', description: 'Отправить письмо получателю' },
+      { name: 't4', description: 'Générer un aperçu' },
+      { name: 't5', description: 'Split a PDF' },
+    )
+    assertFirst(index, [
+      ['カレンダー', 't1'],
+      ['파일 압축', 't2'],
+      ['ОТПРАВИТЬ ПИСЬМО', 't3'],
+      ['generer apercu', 't4'],
+      ['ｓｐｌｉｔ　ＰＤＦ', 't5'],
+    ])
+  })
+
+  test('parameter names, descriptions and allowed values are searched, however they nest', () => {
+    const shape = { anyOf: [{ type: 'array', items: { enum: ['trapezoid'] } }] }
+    const $defs = { Unit: { description: 'in furlongs' } }
+    const index = among({ name: 'draw', parameters: { properties: { shape, strokeOpacity: true }, $defs } })
+    for (const query of ['trapezoid', 'furlongs', 'stroke opacity']) assertFirst(index, [[query, 'draw']])
+  })
+
+  test('keywords find a tool that describes itself badly', () => {
+    assert.deepEqual(found(among({ name: 'x9' }), 'payroll'), [])
+    assertFirst(among({ name: 'x9', keywords: ['payroll'] }), [
+      ['payroll', 'x9'],
+      ['工资', 'x9'],
+    ])
+  })
+
+  test('the tool that says no more than the query beats one that does', () => {
+    const index = new ToolIndex([{ name: 'user_avatar_delete' }, { name: 'user_delete' }, { name: 'user_create' }])
+    assertFirst(index, [['删除用户', 'user_delete']])
+  })
+})
+
+describe('names', () => {
+  const stores = ['kv_get', 'kv_put', 'kv_scan']
+  const mentions = Array.from({ length: 20 }, (_, at) => ({
+    name: `kv_help_${at}`,
+    description: `${stores} ${stores}`,
+  }))
+  const index = among(...mentions, ...stores.map((name) => ({ name })))
+
+  test('several names in one query all come before the tools that mention them', () => {
+    assert.deepEqual(found(index, stores.join(' '), { limit: 3 }).toSorted(), stores)
+  })
+
+  test('a name comes first in any spelling, and among other words', () => {
+    for (const query of ['kv_put', 'KvPut', 'KV-PUT', 'functions.kv_put', 'help me call kv_put now']) {
+      assertFirst(index, [[query, 'kv_put']])
+    }
+    for (const { name } of DEVELOPER_TOOLS) assertFirst(index, [[name.split('__')[2], name]])
+  })
+})
+
+describe('the floor', () => {
+  const index = among({ name: 'sms_send', description: 'Send the text' }, { name: 'invoice_send' })
+
+  test('nothing is found when nothing fits', () => {
+    for (const query of ['the', 'knit a sweater', '织一件毛衣', 'how tall is a giraffe', '', ' ?! ']) {
+      assert.deepEqual(found(index, query), [], query)
+    }
+  })
+
+  test('a question about what tools exist finds none of them', () => {
+    for (const query of ['有哪些工具', '列出所有可用的工具', 'what tools are there', 'list all available tools']) {
+      assert.deepEqual(found(index, query), [], query)
+    }
+    assertFirst(index, [['tool to list every branch', 'mcp__forge__list_branch']])
+  })
+
+  test('weak matches do not fill up the limit', () => {
+    assert.deepEqual(found(among({ name: 'mcp__tide__table' }), 'tide'), ['mcp__tide__table'])
+  })
+
+  test('a catalog of one tool or of none can be searched', () => {
+    const one = new ToolIndex([{ name: 'mail_send', description: 'Send an email' }])
+    assert.deepEqual([found(one, '发邮件'), found(one, 'resize a picture')], [['mail_send'], []])
+    assert.deepEqual(found(new ToolIndex([]), 'send'), [])
+  })
+})
+
+describe('limit', () => {
+  test('it is 5 by default, and a smaller one gives the first hits of a larger one', () => {
+    const all = developer.search('list', { limit: Infinity })
+    assert.ok(all.length >= 31)
+    assert.deepEqual(developer.search('list'), all.slice(0, 5))
+    for (const limit of [0, 1, 24, 25]) assert.deepEqual(developer.search('list', { limit }), all.slice(0, limit))
+  })
+
+  test('a wrong argument is named', () => {
+    for (const limit of [-1, 1.5, NaN, '3']) assert.throws(() => developer.search('x', { limit }), /limit must be/)
+    assert.throws(() => developer.search(['x']), /query must be a string, not object/)
+    assert.throws(() => new ToolIndex(), /tools must be an array, not undefined/)
+  })
+})
+
+describe('explain', () => {
+  test('it gives the rank and score of the search, and the parts add up', () => {
+    developer.search('删除 repository').forEach((hit, at) => {
+      const { rank, score, named, keywords, gist, headline, words } = developer.explain('删除 repository', hit.name)
+      assert.deepEqual([rank, score], [at + 1, hit.score])
+      assert.ok(Math.abs(named + keywords + gist + headline - score) < 1e-5)
+      assert.ok(Math.abs(words.reduce((sum, word) => sum + word.score, 0) - keywords) < 1e-5)
+    })
+  })
+
+  test('it says which word matched through which', () => {
+    const { words } = developer.explain('删除 repository', 'delete_repository')
+    assert.deepEqual(
+      words.map(({ word, via }) => `${word} ${via}`),
+      ['删除 delete', 'repository undefined'],
+    )
+  })
+
+  test('it shows that a query fell below the floor, and knows no tool that is not there', () => {
+    const { rank, relevance, floor } = developer.explain('knit a sweater', 'create_file')
+    assert.ok(rank === undefined && relevance < floor)
+    assert.equal(developer.explain('file', 'no_such_tool'), undefined)
+  })
+})
+
+describe('a missing or damaged lexicon', () => {
+  const root = path.join(import.meta.dirname, '..')
+  const lexicon = fs.readFileSync(path.join(root, 'data/lexicon.bin'))
+
+  function searchWith(contents, t) {
+    const copy = fs.mkdtempSync(path.join(os.tmpdir(), 'lazy-tools-'))
+    t.after(() => fs.rmSync(copy, { recursive: true }))
+    for (const part of ['lib', 'npm', 'package.json'])
+      fs.cpSync(path.join(root, part), path.join(copy, part), { recursive: true })
+    fs.mkdirSync(path.join(copy, 'data'))
+    if (contents) fs.writeFileSync(path.join(copy, 'data/lexicon.bin'), contents)
+    const script = `
+      import { ToolIndex } from './lib/core/index.js'
+      const tools = [{ name: 'mail_send', description: 'Send an email' }, { name: 'ocr_run', description: '识别图片中的文字' }]
+      console.log(['sending emails', '识别文字', '发邮件'].map((query) => new ToolIndex(tools).search(query)[0]?.name).join())`
+    return spawnSync(process.execPath, ['--input-type=module', '-e', script], { cwd: copy, encoding: 'utf8' })
+  }
+
+  for (const [fault, contents, reason] of [
+    ['missing', undefined, /os error 2/],
+    ['cut short', lexicon.subarray(0, 100_000), /checksum/],
+    ['changed in one byte', lexicon.with(2_000_000, ~lexicon[2_000_000]), /checksum/],
+    ['another file', 'version https://git-lfs.github.com/spec/v1', /not a lexicon/],
+  ]) {
+    test(`one warning says that it is ${fault}, and plain keywords still match`, (t) => {
+      const { stdout, stderr } = searchWith(contents, t)
+      assert.equal(stdout.trim(), 'mail_send,ocr_run,')
+      assert.equal(stderr.match(/cannot use the lexicon ".*lexicon\.bin"/g).length, 1)
+      assert.match(stderr, reason)
+    })
+  }
+
+  test('the file that ships is at most 6 MB', () => assert.ok(lexicon.length <= 6_000_000))
+})

@@ -1,0 +1,97 @@
+//! Reads a catalog's tools into terms, once, for the parts of the index to build on.
+
+use super::Lexicon;
+use super::lexicon::Entry;
+use super::limits::clip;
+use super::text::{Analyzer, Kind, Reader, Term, Word};
+use super::tool::{MAX_FIELD_CHARS, Tool};
+use super::vocabulary::Vocabulary;
+
+/// The parts of a tool's definition, which count differently.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Field {
+    Name,
+    Keywords,
+    Description,
+    Parameters,
+}
+
+impl Field {
+    pub const ALL: [Self; 4] = [Self::Name, Self::Keywords, Self::Description, Self::Parameters];
+
+    fn of(self, tool: &Tool) -> &str {
+        match self {
+            Self::Name => &tool.name,
+            Self::Keywords => &tool.keywords,
+            Self::Description => &tool.description,
+            Self::Parameters => &tool.parameters,
+        }
+    }
+}
+
+/// One occurrence of a term.
+#[derive(Debug, Clone, Copy)]
+pub struct Token {
+    pub term: Term,
+    pub entry: Option<Entry>,
+    pub kind: Kind,
+}
+
+/// The tokens of every field of every tool.
+pub struct Catalog {
+    pub vocabulary: Vocabulary,
+    tokens: Vec<Token>,
+    /// Where each field starts in `tokens`, tool by tool, and where the last ends.
+    starts: Vec<usize>,
+}
+
+impl Catalog {
+    pub fn read(tools: &[Tool], lexicon: Option<&Lexicon>) -> Self {
+        let catalog = Self { vocabulary: Vocabulary::default(), tokens: Vec::new(), starts: vec![0] };
+        let mut reader = CatalogReader { catalog, lexicon };
+        let mut analyzer = Analyzer::default();
+        for tool in tools {
+            for field in Field::ALL {
+                analyzer.analyze(
+                    clip(field.of(tool), MAX_FIELD_CHARS),
+                    lexicon,
+                    field != Field::Parameters,
+                    &mut reader,
+                );
+                reader.catalog.starts.push(reader.catalog.tokens.len());
+            }
+        }
+        reader.catalog
+    }
+
+    pub fn tool_count(&self) -> usize {
+        self.starts.len() / Field::ALL.len()
+    }
+
+    pub fn tokens(&self, tool: usize, field: Field) -> &[Token] {
+        let at = tool * Field::ALL.len() + field as usize;
+        &self.tokens[self.starts[at]..self.starts[at + 1]]
+    }
+}
+
+struct CatalogReader<'a> {
+    catalog: Catalog,
+    lexicon: Option<&'a Lexicon>,
+}
+
+impl Reader for CatalogReader<'_> {
+    #[inline]
+    fn look_up(&mut self, text: &str) -> Word {
+        self.catalog.vocabulary.add(text, self.lexicon)
+    }
+
+    fn phrase(&mut self, phrase: Entry, _: &str) {
+        let term = self.catalog.vocabulary.add_phrase(phrase);
+        self.catalog.tokens.push(Token { term, entry: Some(phrase), kind: Kind::Whole });
+    }
+
+    #[inline]
+    fn token(&mut self, _: &str, word: Word, kind: Kind) {
+        self.catalog.tokens.extend(word.term.map(|term| Token { term, entry: word.entry, kind }));
+    }
+}

@@ -1,0 +1,76 @@
+//! Why a tool ranked where it did.
+
+use super::query::Alternative;
+use super::ranking::Ranking;
+use super::{ToolIndex, score};
+
+/// The evidence about one tool for one query.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Explanation {
+    /// Its place among the hits, from 1; `None` if it is not one at any limit.
+    pub rank: Option<usize>,
+    /// The sum of `named`, `keywords`, `gist` and `headline`.
+    pub score: f32,
+    /// For being named by the query.
+    pub named: f32,
+    /// For the query's words: the sum over `words`.
+    pub keywords: f32,
+    /// For being about the same thing as the query.
+    pub gist: f32,
+    /// For how closely its name and first words follow the query. Only the leading hits get any.
+    pub headline: f32,
+    /// The query's words that the tool has, itself or by a related word.
+    pub words: Vec<WordMatch>,
+    /// How well the catalog as a whole answers the query.
+    pub relevance: f32,
+    /// The least `relevance` at which a search finds any tool that the query does not name.
+    pub floor: f32,
+}
+
+/// One word of a query that a tool has.
+#[derive(Debug, Clone, PartialEq)]
+pub struct WordMatch {
+    /// As search read it: in lower case and simplified characters.
+    pub word: String,
+    /// The synonym or translation that the tool has, unless it has the word itself.
+    pub via: Option<String>,
+    /// What it adds to the score.
+    pub score: f32,
+}
+
+impl ToolIndex {
+    /// Why a tool ranks where it does for `query`; `None` if `name`, in any spelling, is not that of one tool.
+    pub fn explain(&self, query: &str, name: &str) -> Option<Explanation> {
+        let tool = self.names.find(name)?;
+        Some(self.with_ranking(query, |ranking| {
+            let hits = ranking.hits(self, self.tool_count, &|_| true);
+            let place = hits.iter().position(|hit| hit.tool == tool);
+            let score = place.map_or(ranking.rough[tool], |place| hits[place].score);
+            Explanation {
+                rank: place.map(|place| place + 1),
+                score,
+                named: if ranking.named.contains(&tool) { score::NAMED } else { 0.0 },
+                keywords: ranking.keywords[tool] * ranking.keyword_scale,
+                gist: score::rough(0.0, ranking.cosines[tool]),
+                headline: score - ranking.rough[tool],
+                words: self.word_matches(ranking, tool),
+                relevance: ranking.relevance,
+                floor: score::floor(&ranking.query),
+            }
+        }))
+    }
+
+    fn word_matches(&self, ranking: &Ranking, tool: usize) -> Vec<WordMatch> {
+        let words: Vec<&str> = ranking.query.words.split('\n').collect();
+        let earned = |by: &Alternative| Some((by.weight * self.postings.impact(by.term, tool)?, *by));
+        let word_match = |clause: &[Alternative]| {
+            let (earned, best) = clause.iter().filter_map(earned).max_by(|a, b| a.0.total_cmp(&b.0))?;
+            Some(WordMatch {
+                word: words[best.clause as usize].to_owned(),
+                via: self.lexicon.as_ref().zip(best.via).map(|(lexicon, entry)| lexicon.spelling(entry).to_owned()),
+                score: earned * ranking.keyword_scale,
+            })
+        };
+        ranking.query.clauses().filter_map(word_match).collect()
+    }
+}

@@ -1,0 +1,193 @@
+//! Reads a query into clauses: one for each of its words, with the catalog's terms that can satisfy it.
+
+use super::Lexicon;
+use super::gist::{self, Gist, Sum};
+use super::lexicon::Entry;
+use super::postings::Postings;
+use super::text::{Analyzer, Key, Kind, Reader, Term, Word, is_vague, means_tools, typo};
+use super::vocabulary::Vocabulary;
+
+/// What a clause counts for, beside one of a plain word.
+const WHOLE_WEIGHT: f32 = 0.6;
+const PAIR_WEIGHT: f32 = 0.3;
+const NUMBER_WEIGHT: f32 = 0.3;
+
+/// The unknown words of one query that are tried as typos. Most are names.
+const MAX_CORRECTIONS: u32 = 2;
+
+/// The importance of a word that the lexicon lacks.
+const UNKNOWN_IMPORTANCE: f32 = 2.0;
+
+/// What a word of no importance still counts for.
+const LEAST_IMPORTANCE: f32 = 0.5;
+
+/// What the surest related word counts for, beside the word itself: when the catalog has that word, and when not.
+const BESIDE_OWN_WORD: f32 = 0.7;
+const IN_PLACE_OF_WORD: f32 = 0.9;
+
+/// The strength at which a related word counts about half as much as the surest.
+const HALF_STRENGTH: f32 = 0.2;
+
+/// How far a rare related word is pulled toward the rarity of the clause's best term. A rare synonym of a common word
+/// is no better a clue than that word.
+const RARITY_PULL: f32 = 0.7;
+
+/// The rarity of a word that no tool has, in the query's gist and in its mass.
+const ABSENT_RARITY: f32 = 0.8;
+
+/// A term that satisfies a clause.
+#[derive(Debug, Clone, Copy)]
+pub struct Alternative {
+    pub term: Term,
+    /// The related word, or `None` for the query's own.
+    pub via: Option<Entry>,
+    pub clause: u32,
+    /// Which of the query's plain words the clause is at.
+    pub place: u32,
+    /// From 0 to 1: how surely it means the query's word.
+    pub strength: f32,
+    /// What a tool earns that has it with the full impact.
+    pub weight: f32,
+}
+
+/// A query, read. The buffers are reused from query to query.
+#[derive(Default)]
+pub struct Query {
+    /// Clause by clause.
+    pub alternatives: Vec<Alternative>,
+    /// What a tool would earn that fully satisfied every clause.
+    pub mass: f32,
+    /// The part of `mass` whose words the lexicon has.
+    pub known_mass: f32,
+    /// The query's words, each ended by a newline, clause by clause. A phrase has its last word.
+    pub words: String,
+    /// The clauses' entries, with their weights in the gist.
+    pub entries: Vec<(Entry, f32)>,
+    seen: foldhash::HashSet<(Option<Term>, Option<Entry>, Key)>,
+    place: u32,
+    corrections: u32,
+    speaks_of_tools: bool,
+    is_vague: bool,
+}
+
+/// What a query is read against.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub vocabulary: &'a Vocabulary,
+    pub postings: &'a Postings,
+    pub lexicon: Option<&'a Lexicon>,
+}
+
+impl Query {
+    pub fn read(&mut self, text: &str, analyzer: &mut Analyzer, context: Context) {
+        self.alternatives.clear();
+        self.words.clear();
+        self.entries.clear();
+        self.seen.clear();
+        (self.mass, self.known_mass, self.place, self.corrections) = (f32::EPSILON, 0.0, 0, 0);
+        (self.speaks_of_tools, self.is_vague) = (false, true);
+        analyzer.analyze(text, context.lexicon, true, &mut QueryReader { query: self, context });
+    }
+
+    /// The alternatives of each clause that has any.
+    pub fn clauses(&self) -> impl Iterator<Item = &[Alternative]> {
+        self.alternatives.chunk_by(|a, b| a.clause == b.clause)
+    }
+
+    /// Whether it is a question about the catalog, such as "list the available tools", and not about any one tool.
+    pub fn asks_what_exists(&self) -> bool {
+        self.speaks_of_tools && self.is_vague
+    }
+
+    pub fn gist(&self, lexicon: &Lexicon) -> Gist {
+        let directions: Vec<_> =
+            self.entries.iter().map(|&(entry, weight)| (lexicon.direction(entry), weight)).collect();
+        Sum::of(&directions).gist()
+    }
+}
+
+struct QueryReader<'a> {
+    query: &'a mut Query,
+    context: Context<'a>,
+}
+
+impl Reader for QueryReader<'_> {
+    fn look_up(&mut self, text: &str) -> Word {
+        self.query.speaks_of_tools |= means_tools(text);
+        self.context.vocabulary.find(text, self.context.lexicon)
+    }
+
+    fn phrase(&mut self, phrase: Entry, last_word: &str) {
+        let word = Word { term: self.context.vocabulary.term_of(phrase), entry: Some(phrase), ..Word::default() };
+        self.add_clause(last_word, word, Kind::Whole);
+    }
+
+    fn token(&mut self, text: &str, word: Word, kind: Kind) {
+        self.query.is_vague = self.query.is_vague && (kind != Kind::Word || is_vague(text));
+        let is_unknown = kind == Kind::Word && word.term.is_none() && word.entry.is_none();
+        let meant = if is_unknown { self.corrected(text) } else { None };
+        self.add_clause(text, meant.unwrap_or(word), kind);
+    }
+}
+
+impl QueryReader<'_> {
+    /// The catalog's word that `text` is a typo of.
+    fn corrected(&mut self, text: &str) -> Option<Word> {
+        if self.query.corrections == MAX_CORRECTIONS || !typo::is_correctable(text) {
+            return None;
+        }
+        self.query.corrections += 1;
+        typo::correct(text, |spelling| self.context.vocabulary.spelled(spelling))
+    }
+
+    fn add_clause(&mut self, text: &str, word: Word, kind: Kind) {
+        let Self { query, context: Context { vocabulary, postings, lexicon } } = self;
+        query.place += u32::from(kind == Kind::Word);
+        let clause = query.seen.len() as u32;
+        if !query.seen.insert((word.term, word.entry, Key::of(if word.entry.is_some() { "" } else { text }))) {
+            return;
+        }
+        query.words.extend([text, "\n"]);
+
+        let known = lexicon.zip(word.entry);
+        let first = query.alternatives.len();
+        let place = query.place;
+        let alternative = |term, via, strength| Alternative { term, via, clause, place, strength, weight: 0.0 };
+        query.alternatives.extend(word.term.map(|term| alternative(term, None, 1.0)));
+        if let Some((lexicon, entry)) = known {
+            let surest = if word.term.is_some() { BESIDE_OWN_WORD } else { IN_PLACE_OF_WORD };
+            query.alternatives.extend(lexicon.related(entry).filter_map(|(head, strength)| {
+                let strength = surest * (1.0 + HALF_STRENGTH) * strength / (strength + HALF_STRENGTH);
+                Some(alternative(vocabulary.term_of(head)?, Some(head), strength))
+            }));
+        }
+
+        let alternatives = &mut query.alternatives[first..];
+        let importance = known.map_or(UNKNOWN_IMPORTANCE, |(lexicon, entry)| lexicon.importance(entry));
+        let weight = kind_weight(text, kind) * (LEAST_IMPORTANCE + importance);
+        let best_rarity = alternatives.first().map_or(ABSENT_RARITY, |best| postings.rarity(best.term));
+        for alternative in alternatives.iter_mut() {
+            let rarity = postings.rarity(alternative.term);
+            alternative.weight =
+                weight * alternative.strength * (rarity - RARITY_PULL * (rarity - best_rarity).max(0.0));
+        }
+
+        // Another reading that finds nothing is no sign that the tool is missing.
+        if kind == Kind::Word || !alternatives.is_empty() {
+            query.mass += weight * best_rarity;
+            query.known_mass += if known.is_some() { weight * best_rarity } else { 0.0 };
+        }
+        if let Some(entry) = word.entry.filter(|_| kind != Kind::Pair) {
+            query.entries.push((entry, importance * gist::rarity_weight(best_rarity)));
+        }
+    }
+}
+
+fn kind_weight(text: &str, kind: Kind) -> f32 {
+    match kind {
+        Kind::Whole => WHOLE_WEIGHT,
+        Kind::Pair => PAIR_WEIGHT,
+        Kind::Word if text.starts_with(|c: char| c.is_ascii_digit()) => NUMBER_WEIGHT,
+        Kind::Word => 1.0,
+    }
+}

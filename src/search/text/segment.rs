@@ -1,0 +1,61 @@
+//! Cuts Chinese text into its most probable words.
+
+use super::Key;
+use crate::search::Lexicon;
+
+const MAX_WORD_CHARS: usize = 4;
+
+/// The cost of a character that is no word, above that of any word.
+const UNKNOWN_COST: u32 = 200;
+
+/// A run of characters, and where its words end. The buffers are reused from run to run.
+#[derive(Default)]
+pub struct Run {
+    text: String,
+    /// The byte offset of each character, and of the end.
+    offsets: Vec<usize>,
+    /// For each character: the least cost of the text from there on, and the end of the first word on that path.
+    paths: Vec<(u32, usize)>,
+}
+
+impl Run {
+    /// Takes `text`, in simplified characters.
+    pub fn set(&mut self, text: &str, lexicon: Option<&Lexicon>) {
+        self.text.clear();
+        self.offsets.clear();
+        for character in text.chars() {
+            self.offsets.push(self.text.len());
+            self.text.push(lexicon.map_or(character, |lexicon| lexicon.simplified(character)));
+        }
+        self.offsets.push(self.text.len());
+    }
+
+    pub fn char_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    pub fn chars(&self, start: usize, end: usize) -> &str {
+        &self.text[self.offsets[start]..self.offsets[end]]
+    }
+
+    /// Finds the words whose costs have the least sum.
+    pub fn segment(&mut self, lexicon: &Lexicon) {
+        let count = self.char_count();
+        self.paths.clear();
+        self.paths.resize(count + 1, (0, count));
+        for start in (0..count).rev() {
+            let mut best = (UNKNOWN_COST + self.paths[start + 1].0, start + 1);
+            for end in start + 1..=count.min(start + MAX_WORD_CHARS) {
+                if let Some(entry) = lexicon.entry(Key::of(self.chars(start, end))) {
+                    best = best.min((lexicon.cost(entry) + self.paths[end].0, end));
+                }
+            }
+            self.paths[start] = best;
+        }
+    }
+
+    /// After [`segment`](Self::segment): the end of the word that starts at `start`.
+    pub fn word_end(&self, start: usize) -> usize {
+        self.paths[start].1
+    }
+}
