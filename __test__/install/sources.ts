@@ -31,7 +31,7 @@ export async function makeSources() {
 /** A `PATH` with what an install needs, and no Rust. */
 export function pathWithoutRust(): string {
   const bin = scratchFolder()
-  for (const name of ['node', 'npm', 'pnpm', 'git', 'sh']) {
+  for (const name of ['node', 'npm', 'pnpm', 'git', 'sh', 'sed', 'basename', 'uname']) {
     const candidates = TOOL_PATH.split(path.delimiter).map((folder) => path.join(folder, name))
     fs.symlinkSync(candidates.find(fs.existsSync)!, path.join(bin, name))
   }
