@@ -35,8 +35,6 @@ mod error;
 // Under test, napi registers no exports, which leaves all of them dead code.
 #[cfg(all(feature = "node", not(test)))]
 mod node;
-#[cfg(all(feature = "node", not(test)))]
-mod node_search;
 pub mod policy;
 pub mod search;
 mod text;

@@ -1,6 +1,7 @@
 //! The Node binding: conversions only. Doc comments here are for the JavaScript reader, in `index.d.ts`.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::Arc;
 
 use napi::bindgen_prelude::{AsyncTask, Function};
@@ -8,6 +9,7 @@ use napi::{Env, Result, Task};
 use napi_derive::napi;
 
 use crate::policy::{Patterns, Placement};
+use crate::search::Lexicon;
 use crate::{Config, agent, search};
 
 /// Bad input throws with the code `InvalidArg`. Any other code is a fault of ours.
@@ -27,6 +29,102 @@ pub fn version() -> &'static str {
 #[napi(catch_unwind)]
 pub fn check_patterns(patterns: Vec<String>) -> Result<()> {
     Ok(Patterns::new(patterns).map(drop)?)
+}
+
+/// A catalog, ready to search. Tools are known by their position in it.
+#[napi]
+pub struct ToolIndex {
+    index: search::ToolIndex,
+    /// Why the lexicon is not in use, if it is not.
+    #[napi(readonly)]
+    pub warning: Option<String>,
+}
+
+#[napi]
+impl ToolIndex {
+    /// Indexes the tools that `encodeTools` wrote, a slice of the catalog at a time.
+    #[napi(constructor, catch_unwind)]
+    pub fn new(encoded_slices: Vec<String>, lexicon_path: String) -> Result<Self> {
+        let mut tools = Vec::new();
+        for slice in encoded_slices {
+            tools.extend(search::decode_tools(&slice)?);
+        }
+        let lexicon = Lexicon::shared(Path::new(&lexicon_path));
+        let warning = lexicon.as_ref().err().map(ToString::to_string);
+        Ok(Self { index: search::ToolIndex::new(&tools, lexicon.ok()), warning })
+    }
+
+    /// Throws if a catalog may not hold this many tools.
+    #[napi(catch_unwind)]
+    pub fn check_tool_count(count: u32) -> Result<()> {
+        Ok(search::check_tool_count(count as usize)?)
+    }
+
+    /// The position and then the score of each of the best `limit` tools. Numbers cross faster than objects.
+    #[napi(catch_unwind)]
+    pub fn search(&self, query: String, limit: u32) -> Result<Vec<f64>> {
+        search::check_query(&query)?;
+        let hits = self.index.search(&query, limit as usize);
+        Ok(hits.iter().flat_map(|hit| [hit.tool as f64, hit.score.into()]).collect())
+    }
+
+    /// Why a tool ranks where it does for `query`; `null` if `name` is not the name of one tool.
+    #[napi(catch_unwind)]
+    pub fn explain(&self, query: String, name: String) -> Result<Option<Explanation>> {
+        search::check_query(&query)?;
+        Ok(self.index.explain(&query, &name).map(Into::into))
+    }
+}
+
+/// The evidence about one tool for one query.
+#[napi(object, object_from_js = false)]
+pub struct Explanation {
+    /// Its place among the hits, from 1. Absent if it is not a hit at any limit.
+    pub rank: Option<u32>,
+    /// The sum of `named`, `keywords`, `gist` and `headline`.
+    pub score: f64,
+    /// For being named by the query.
+    pub named: f64,
+    /// For the query's words: the sum over `words`.
+    pub keywords: f64,
+    /// For being about the same thing as the query.
+    pub gist: f64,
+    /// For how closely its name and first words follow the query. Only the leading hits get any.
+    pub headline: f64,
+    /// The query's words that the tool has, itself or by a related word.
+    pub words: Vec<WordMatch>,
+    /// How well the catalog as a whole answers the query.
+    pub relevance: f64,
+    /// The least `relevance` at which a search finds any tool that the query does not name.
+    pub floor: f64,
+}
+
+impl From<search::Explanation> for Explanation {
+    fn from(explanation: search::Explanation) -> Self {
+        let word = |search::WordMatch { word, via, score }| WordMatch { word, via, score: score.into() };
+        Self {
+            rank: explanation.rank.map(|rank| rank as u32),
+            score: explanation.score.into(),
+            named: explanation.named.into(),
+            keywords: explanation.keywords.into(),
+            gist: explanation.gist.into(),
+            headline: explanation.headline.into(),
+            words: explanation.words.into_iter().map(word).collect(),
+            relevance: explanation.relevance.into(),
+            floor: explanation.floor.into(),
+        }
+    }
+}
+
+/// One word of a query that a tool has.
+#[napi(object, object_from_js = false)]
+pub struct WordMatch {
+    /// As search read it: in lower case and simplified characters.
+    pub word: String,
+    /// The synonym or translation that the tool has. Absent if it has the word itself.
+    pub via: Option<String>,
+    /// What it adds to the score.
+    pub score: f64,
 }
 
 /// The compiled settings, and the catalogs and indexes that agents share.
@@ -248,7 +346,7 @@ impl Agent {
 
     /// What becomes of each named prompt section, and the notes to add.
     #[napi(catch_unwind)]
-    pub fn prompt(&self, sections: Vec<String>, define: Define<'_>) -> Prompt {
+    pub fn prompt(&mut self, sections: Vec<String>, define: Define<'_>) -> Prompt {
         self.0.prompt(&sections, &definitions(define)).into()
     }
 

@@ -124,3 +124,8 @@ pub(super) fn is_ours(name: &str) -> bool {
 pub(super) fn mcp_parts(name: &str) -> Option<(&str, &str)> {
     name.strip_prefix("mcp__")?.split_once("__")
 }
+
+/// `name` without an MCP server's prefix.
+pub(super) fn short_name(name: &str) -> &str {
+    mcp_parts(name).map_or(name, |(_, short_name)| short_name)
+}

@@ -48,6 +48,7 @@ pub(super) fn topics(catalog: &Catalog) -> String {
             (None, None) => others.push(name),
         }
     }
+    kinds.sort_unstable();
     kinds.extend(common_words(&others, "", catalog).into_iter().take(WORDS_FOR_OTHER_TOOLS));
     let kinds = within(kinds.into_iter(), TOPICS_BUDGET / 2);
     if servers.is_empty() {
@@ -123,7 +124,7 @@ fn common_words(names: &[&str], group: &str, catalog: &Catalog) -> Vec<String> {
 /// The names themselves, the host's first. A server's prefix is written once.
 fn names(catalog: &Catalog) -> String {
     let mut names: Vec<_> = catalog.deferrable().map(|tool| catalog.name(tool)).collect();
-    names.sort_by_key(|name| mcp_parts(name).map(|(server, _)| server));
+    names.sort_unstable_by_key(|name| (name.starts_with("mcp__"), *name));
     let mut current_server = None;
     let items = names.into_iter().map(|name| match mcp_parts(name) {
         Some((server, short_name)) if current_server.replace(server) == Some(server) => {

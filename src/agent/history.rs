@@ -77,6 +77,7 @@ pub(super) struct History {
     pub opening: Option<String>,
     /// A fork that has made no request of its own yet.
     pub is_new_fork: bool,
+    is_just_compacted: bool,
     pub additions: Additions,
     pub ledger: Ledger,
 }
@@ -107,8 +108,10 @@ impl Agent {
                 self.history.additions.answered();
                 self.history.ledger.answered(prompt_tokens, self.history.last_request_had(TOOL_SEARCH));
                 self.history.opening = None;
-                self.loaded.mark_shown(|via| via != Via::List);
-                self.heard.clear();
+                self.history.is_just_compacted = false;
+                self.loaded.mark_history_shown();
+                // Anything still here was heard by an earlier process, which loaded it for this request.
+                self.take_heard();
             }
             // The plugin was absent or idle then, and the model has come to rely on this tool.
             Event::Call { name }
@@ -138,7 +141,10 @@ impl Agent {
             }
             Event::Compaction => {
                 self.history.additions.compacted();
-                self.loaded.compact();
+                // The host summarises again at once if the first summary is too long. Nothing could be used in between.
+                if !std::mem::replace(&mut self.history.is_just_compacted, true) {
+                    self.loaded.compact();
+                }
             }
         }
     }
@@ -147,12 +153,12 @@ impl Agent {
         let follows_one_of_ours = self.history.last_request_had(TOOL_SEARCH);
         let names = || tools.iter().map(String::as_str);
         let is_new = |name: &&str| !is_ours(name) && !self.history.last_request_had(name);
+        let was_named = |name: &str| self.heard.iter().any(|heard| heard.has(name));
         let loads: Vec<&str> = match tools.windows(2).position(|pair| pair == [TOOL_SEARCH, DEFER_EXECUTE_TOOL]) {
             Some(ours) => names().skip(ours + 2).collect(),
             // The host ordered this list, so a load shows only as a difference, or by having been named.
             None if !names().any(|name| name == TOOL_SEARCH) => Vec::new(),
-            None if follows_one_of_ours => names().filter(is_new).collect(),
-            None => names().filter(|name| self.heard.iter().any(|heard| heard.has(name))).collect(),
+            None => names().filter(|name| (follows_one_of_ours && is_new(name)) || was_named(name)).collect(),
         };
         if follows_one_of_ours && loads.iter().any(is_new) {
             self.history.ledger.list_grew();

@@ -32,6 +32,8 @@ pub(super) enum Via {
     Reply,
     /// In a note, for a proxied load that no call asked for.
     Note,
+    /// In a note until the next list, since the history has lost it.
+    Moving,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -81,15 +83,31 @@ impl LoadedSet {
         }
     }
 
-    pub fn mark_shown(&mut self, is_shown: impl Fn(Via) -> bool) {
-        self.0.values_mut().for_each(|load| load.shown |= is_shown(load.via));
+    /// Notes a use of each loaded tool that `was_used`.
+    pub fn touch_each(&mut self, was_used: impl Fn(&str) -> bool) {
+        self.0.iter_mut().for_each(|(name, load)| load.fresh |= was_used(name));
+    }
+
+    /// The model has answered, so it has read every schema in the history.
+    pub fn mark_history_shown(&mut self) {
+        self.0.values_mut().for_each(|load| load.shown |= load.via != Via::List);
     }
 
     /// Moves the proxied tools to the end of the list.
     pub fn list_all(&mut self) {
-        self.0.sort_by_cached_key(|_, load| load.via != Via::List);
+        self.0.sort_by_cached_key(|_, load| matches!(load.via, Via::Reply | Via::Note));
         for load in self.0.values_mut().filter(|load| load.via != Via::List) {
-            *load = Load { via: Via::List, shown: false, ..*load };
+            load.via = Via::Moving;
+        }
+    }
+
+    /// A request is about to show every load.
+    pub fn settle(&mut self) {
+        for load in self.0.values_mut() {
+            load.shown = true;
+            if load.via == Via::Moving {
+                load.via = Via::List;
+            }
         }
     }
 

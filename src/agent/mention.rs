@@ -1,8 +1,10 @@
 //! Which tools does a message name, and may its author load them?
 
-use super::catalog::mcp_parts;
+use indexmap::IndexMap;
+
+use super::catalog::{is_ours, mcp_parts, short_name};
 use super::loaded::Reason;
-use super::needs::Signal;
+use super::needs::{SPILLED_IMAGE_NOTICE, Signal};
 use super::{Agent, Definitions};
 use crate::search::{MAX_QUERY_CHARS, name_words};
 use crate::text::clipped;
@@ -53,34 +55,29 @@ pub struct Outcome {
 /// The words of one text that may be tool names, kept until the next request's catalog is known.
 #[derive(Debug)]
 pub(super) struct Heard {
-    words: Vec<Word>,
+    words: Words,
     reason: Reason,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct Word {
-    text: String,
-    /// Backticks, or the word "tool" beside it, say that it is a name.
-    is_marked: bool,
-}
+/// Each word, and whether backticks or the word "tool" beside it mark it as a name.
+type Words = IndexMap<String, bool>;
 
 impl Heard {
     /// Names that were typed as names.
     pub fn names(names: Vec<String>, reason: Reason) -> Self {
-        Self { words: names.into_iter().map(|text| Word { text, is_marked: true }).collect(), reason }
+        Self { words: names.into_iter().map(|text| (text, true)).collect(), reason }
     }
 
     /// Whether it has `name` in full or, for an MCP tool, in short.
     pub fn has(&self, name: &str) -> bool {
-        let short_name = mcp_parts(name).map_or(name, |(_, short_name)| short_name);
-        self.words.iter().any(|word| word.text.eq_ignore_ascii_case(name) || word.text == short_name)
+        self.words.contains_key(name) || self.words.contains_key(short_name(name))
     }
 }
 
 /// The words of `text` that no one would write unless they meant a name.
-fn words(text: &str) -> Vec<Word> {
+fn words(text: &str) -> Words {
     let is_name_part = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-');
-    let mut words = indexmap::IndexSet::new();
+    let mut words = Words::new();
     let mut start = 0;
     for piece in text.split_inclusive(|letter| !is_name_part(letter)) {
         let word = piece.trim_end_matches(|letter| !is_name_part(letter));
@@ -100,13 +97,13 @@ fn words(text: &str) -> Vec<Word> {
                     || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_name_part))));
         if (1..=MAX_NAME_BYTES).contains(&word.len()) && !is_code && (is_marked || is_camel_case || word.contains('_'))
         {
-            words.insert(Word { text: word.to_owned(), is_marked });
+            *words.entry(word.to_owned()).or_default() |= is_marked;
         }
         if words.len() == MAX_WORDS {
             break;
         }
     }
-    words.into_iter().collect()
+    words
 }
 
 impl Agent {
@@ -136,29 +133,41 @@ impl Agent {
             self.signal(Signal::Job);
         }
         // A web page is rendered from its data too freely for the comparison, and our own replies are full of names.
-        if outcome.tool.starts_with("web_") || super::catalog::is_ours(&outcome.tool) {
+        if outcome.tool.starts_with("web_") || is_ours(&outcome.tool) {
             return;
         }
         let mut words = words(&outcome.text);
         if outcome.tool == "skill" {
             return self.heard.push(Heard { words, reason: Reason::Named });
         }
-        words.retain(|word| {
-            let name = word.text.as_str();
-            mcp_parts(name).is_none() && self.catalog.deferrable_position(name).is_some()
-        });
-        if !words.is_empty()
+        words.retain(|name, _| mcp_parts(name).is_none() && self.catalog.deferrable_position(name).is_some());
+        let has_spill_notice = outcome.text.contains(SPILLED_IMAGE_NOTICE);
+        if (has_spill_notice || !words.is_empty())
             && let Some(data) = data()
         {
+            if has_spill_notice && !data.contains(SPILLED_IMAGE_NOTICE) {
+                self.signal(Signal::SpilledImage);
+            }
             words.truncate(MAX_MENTIONS);
-            words.retain(|word| !data.contains(&word.text));
+            words.retain(|name, _| !data.contains(name));
             self.heard.push(Heard { words, reason: Reason::Host });
         }
     }
 
+    /// Empties what was heard. Naming a loaded tool counts as using it, even while its server is away.
+    pub(super) fn take_heard(&mut self) -> Vec<Heard> {
+        let heard = std::mem::take(&mut self.heard);
+        self.loaded.touch_each(|name| heard.iter().any(|heard| heard.has(name)));
+        heard
+    }
+
     pub(super) fn load_heard(&mut self, definitions: Definitions) {
-        for Heard { words, reason } in std::mem::take(&mut self.heard) {
-            let named: Vec<usize> = words.iter().filter_map(|word| self.named_by(word)).take(MAX_MENTIONS).collect();
+        for Heard { words, reason } in self.take_heard() {
+            let named: Vec<usize> = words
+                .iter()
+                .filter_map(|(word, &is_marked)| self.named_by(word, is_marked))
+                .take(MAX_MENTIONS)
+                .collect();
             for tool in named {
                 self.load_unasked(tool, reason, definitions);
             }
@@ -166,11 +175,10 @@ impl Agent {
     }
 
     /// The deferrable tool that `word` names. "GitHub" is no mention of a tool called `github`.
-    fn named_by(&self, word: &Word) -> Option<usize> {
-        let tool = self.catalog.position(&word.text).or_else(|| self.catalog.spellings().find(&word.text))?;
-        let name = self.catalog.name(tool);
-        let short_name = mcp_parts(name).map_or(name, |(_, short_name)| short_name);
-        let is_unmistakable = word.is_marked || word.text.contains("__") || name_words(short_name).len() > 1;
+    fn named_by(&self, word: &str, is_marked: bool) -> Option<usize> {
+        let tool = self.catalog.position(word).or_else(|| self.catalog.spellings().find(word))?;
+        let is_unmistakable =
+            is_marked || word.contains("__") || name_words(short_name(self.catalog.name(tool))).len() > 1;
         (is_unmistakable && self.catalog.is_deferrable(tool)).then_some(tool)
     }
 
@@ -194,7 +202,7 @@ mod tests {
     use super::*;
 
     fn heard(text: &str) -> String {
-        words(text).into_iter().map(|word| word.text).collect::<Vec<_>>().join(" ")
+        words(text).into_keys().collect::<Vec<_>>().join(" ")
     }
 
     #[test]

@@ -3,6 +3,9 @@
 use super::Agent;
 use super::loaded::{Reason, Via};
 
+/// Part of the host's notice of [`Signal::SpilledImage`]. Only the file that it points to names the tool.
+pub(super) const SPILLED_IMAGE_NOTICE: &str = " images. Full formatted result stored at";
+
 const JOBS: [&str; 3] = ["job_output", "job_kill", "job_list"];
 const GOAL: [&str; 2] = ["get_goal", "update_goal"];
 
@@ -15,6 +18,8 @@ pub enum Signal {
     Job,
     /// The conversation has a goal.
     Goal,
+    /// The host moved a long result's images to files.
+    SpilledImage,
     /// The agent is a subagent, which must be able to report.
     Subagent,
 }
@@ -34,6 +39,7 @@ impl Signal {
             Self::Plan => &["exit_plan_mode"],
             Self::Job => &JOBS,
             Self::Goal => &GOAL,
+            Self::SpilledImage => &["read_image"],
             Self::Subagent => &["send_message"],
         }
     }

@@ -37,7 +37,7 @@ impl Agent {
         if self.engine.config.loading == Loading::List || self.route.code_mode {
             self.loaded.list_all();
         }
-        self.loaded.mark_shown(|_| true);
+        self.loaded.settle();
         self.listed().collect()
     }
 
@@ -56,15 +56,11 @@ impl Agent {
     }
 
     /// The text of the next request, given the names of the host's prompt sections.
-    pub fn prompt(&self, sections: &[String], definitions: Definitions) -> Prompt {
+    pub fn prompt(&mut self, sections: &[String], definitions: Definitions) -> Prompt {
+        self.load_heard(definitions);
         let hint = self.deferring.then(|| self.catalog.hint(self.engine.config.hint)).flatten();
         let hint = hint.map(|text| Note { name: HINT_NOTE.to_owned(), text: text.to_owned() });
-        // A tool on its way from the history to the list is in neither if the host has already fixed the list.
-        let unlisted = self.present_loads().filter(|(_, load)| match load.via {
-            Via::List => !load.shown && self.proxies(),
-            Via::Reply => false,
-            Via::Note => true,
-        });
+        let unlisted = self.present_loads().filter(|(_, load)| matches!(load.via, Via::Note | Via::Moving));
         let schemas = unlisted.filter_map(|(tool, _)| {
             let name = self.catalog.name(tool);
             let text = reply::schema_note(name, &definitions(tool).schema_line()?);

@@ -28,6 +28,20 @@ pub(super) fn parse_entry(entry: &str, list: Rule) -> Result<Vec<(Rule, String)>
     Ok(patterns)
 }
 
+/// Undoes YAML's reading of `[Defer(a, b)]` as the two entries `Defer(a` and `b)`.
+pub(super) fn rejoined(entries: &[String]) -> Vec<String> {
+    let mut whole = Vec::<String>::new();
+    let mut is_open = false;
+    for entry in entries {
+        match whole.last_mut() {
+            Some(open) if is_open && !entry.contains('(') => open.extend([", ", entry]),
+            _ => whole.push(entry.clone()),
+        }
+        is_open = entry.rfind(['(', ')']).map_or(is_open, |last| entry[last..].starts_with('('));
+    }
+    whole
+}
+
 fn modifier_rule(modifier: &str) -> Option<Rule> {
     match skeleton(modifier).as_str() {
         "defer" if modifier.trim().len() == "defer".len() => Some(Rule::Defer),

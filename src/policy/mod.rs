@@ -8,7 +8,7 @@ pub use patterns::Patterns;
 pub use preset::{CORE, DEFER_EXECUTE_TOOL, RUN_CODE, TOOL_SEARCH};
 
 pub(crate) use self::entry::split_list;
-use self::entry::{Rule, parse_entry};
+use self::entry::{Rule, parse_entry, rejoined};
 use crate::Error;
 
 /// Where a tool belongs, and why.
@@ -45,8 +45,8 @@ impl Policy {
         let mut deferred = if defer.is_none() { vec!["*".to_owned()] } else { Vec::new() };
         let mut kept = if is_preset { CORE.map(str::to_owned).to_vec() } else { Vec::new() };
         for (list, entries) in [(Rule::Defer, defer), (Rule::NoDefer, no_defer)] {
-            for entry in entries.unwrap_or_default() {
-                for (rule, pattern) in parse_entry(entry, list)? {
+            for entry in rejoined(entries.unwrap_or_default()) {
+                for (rule, pattern) in parse_entry(&entry, list)? {
                     if rule == Rule::Defer { &mut deferred } else { &mut kept }.push(pattern);
                 }
             }

@@ -8,7 +8,7 @@ export class Mask implements Hider {
   #lift: Dispose | undefined
   #version = -1
   /** What this step's request offers, and what has been exposed since. The mask never covers these. */
-  #usable = new Set<string>()
+  #usable: Set<string> | undefined
   #masked = new Set<string>()
 
   constructor(subject: Subject) {
@@ -20,7 +20,7 @@ export class Mask implements Hider {
     const wasListed = this.#list()
     tools.preload()
     const offered = tools.offer().map((tool) => tool.name)
-    const isSame = offered.length === this.#usable.size && offered.every((name) => this.#usable.has(name))
+    const isSame = offered.length === this.#usable?.size && offered.every((name) => this.#usable?.has(name))
     if (isSame && !wasListed) return
     this.#usable = new Set(offered)
     this.#apply()
@@ -38,7 +38,7 @@ export class Mask implements Hider {
 
   expose(name: string): void {
     if (!this.#masked.has(name)) return
-    this.#usable.add(name)
+    this.#usable?.add(name)
     this.#list()
     this.#apply()
   }
@@ -70,7 +70,10 @@ export class Mask implements Hider {
 
   #apply(): void {
     const { agent, tools, registry } = this.#subject
-    const deny = tools.unlisted().filter((name) => !this.#usable.has(name))
+    const usable = this.#usable
+    // Loaded in the middle of a step, we leave that step's tools alone.
+    if (!usable) return
+    const deny = tools.unlisted().filter((name) => !usable.has(name))
     this.#unmask()
     this.#masked = new Set(deny)
     if (deny.length > 0) this.#lift = registry.restrict(agent, { deny })
