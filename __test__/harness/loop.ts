@@ -1,0 +1,124 @@
+/** DSH's real agent loop in this process, with a scripted model. A turn takes a few milliseconds. */
+
+import { Context } from '@deepseek-ai/cordis'
+import AgentRegistry, { type Agent, type AgentHandle, type CreateAgentOptions } from '@deepseek-ai/dsh-agent'
+import AgentLoop from '@deepseek-ai/dsh-agent-loop'
+import LlmRuntime, {
+  CallId,
+  createUserMessage,
+  type GenerateOptions,
+  LlmAdapter,
+  type StreamChunk,
+} from '@deepseek-ai/dsh-llm'
+import SessionStore, { SessionId } from '@deepseek-ai/dsh-session'
+import SystemPrompt from '@deepseek-ai/dsh-system-prompt'
+import ToolRuntime, { type ToolDefinition } from '@deepseek-ai/dsh-tools'
+import type { Call } from './reply.ts'
+
+/** What one request showed the model. */
+export interface LoopRequest {
+  tools: string[]
+  definitions: readonly object[]
+  system: string
+  /** The text of the whole history. */
+  history: string
+  /** The results that arrived since the model last spoke. */
+  results: { text: string; isError: boolean }[]
+}
+
+/** The calls of one response, or a function that makes them when the request arrives. */
+export type LoopStep = Call[] | ((request: LoopRequest) => Call[] | Promise<Call[]>)
+
+/** A tool that answers `ran <name> <arguments>`, unless `overrides` say otherwise. */
+export function fixtureTool(name: string, description = `The ${name} fixture`, overrides: object = {}): ToolDefinition {
+  return {
+    name,
+    description,
+    parameters: { type: 'object' },
+    output: { schema: { type: 'string' }, render: (_, value) => [{ type: 'text', text: String(value) }] },
+    execute: async (args) => `ran ${name} ${JSON.stringify(args)}`,
+    ...overrides,
+  }
+}
+
+class ScriptedModel extends LlmAdapter {
+  readonly turns = new Map<string, { steps: LoopStep[]; requests: LoopRequest[] }>()
+  #calls = 0
+
+  override async *stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
+    const { steps, requests } = this.turns.get(String(options.sessionId))!
+    const request = readRequest(options)
+    requests.push(request)
+    const step = steps.shift() ?? []
+    const calls = typeof step === 'function' ? await step(request) : step
+    const blocks = calls.map(([name, args = {}]) => {
+      return { type: 'tool-call' as const, id: CallId(`call-${this.#calls++}`), name, arguments: JSON.stringify(args) }
+    })
+    for (const [index, block] of (blocks.length > 0 ? blocks : [{ type: 'text' as const, text: 'done' }]).entries()) {
+      yield { type: 'block-start', index, blockType: block.type }
+      yield { type: 'block-end', index, block }
+    }
+    yield { type: 'usage', usage: { inputTokens: 1000, outputTokens: 1 } }
+    yield { type: 'finish', reason: { kind: blocks.length > 0 ? 'tool-calls' : 'stop' } }
+  }
+}
+
+function readRequest({ tools = [], system = '', messages }: GenerateOptions): LoopRequest {
+  const textOf = (blocks: readonly { type: string; text?: string; content?: unknown }[]): string =>
+    blocks.map((block) => block.text ?? (Array.isArray(block.content) ? textOf(block.content) : '')).join('\n')
+  const latest = messages.slice(messages.findLastIndex((message) => message.role === 'assistant') + 1)
+  const results = latest.flatMap((message) => message.content).filter((block) => block.type === 'tool-result')
+  return {
+    tools: tools.map((tool) => tool.name),
+    definitions: tools,
+    system,
+    get history() {
+      return messages.map((message) => textOf(message.content)).join('\n')
+    },
+    results: results.map(({ content, isError = false }) => ({ text: textOf(content), isError })),
+  }
+}
+
+/** A host with no plugin yet. */
+export class Loop {
+  readonly ctx = new Context()
+  readonly #model = new ScriptedModel()
+  #sessions = 0
+
+  static async start(tools: readonly (string | ToolDefinition)[] = []): Promise<Loop> {
+    const loop = new Loop()
+    const { ctx } = loop
+    await ctx.plugin(LlmRuntime)
+    await ctx.plugin(SessionStore)
+    await ctx.plugin(SystemPrompt, {})
+    await ctx.plugin(ToolRuntime, {})
+    await ctx.plugin(AgentRegistry)
+    await ctx.plugin(AgentLoop, { agents: [] })
+    ctx.llm.registerAdapter(['scripted'], loop.#model)
+    for (const tool of tools) ctx.tools.register(typeof tool === 'string' ? fixtureTool(tool) : tool)
+    return loop
+  }
+
+  /** Loads the built plugin, or another copy of it, and returns what unloads it. */
+  async load(config?: unknown, entry = new URL('../../lib/plugin/index.js', import.meta.url)): Promise<() => unknown> {
+    const fiber = await this.ctx.plugin(await import(entry.href), config)
+    return () => fiber.dispose()
+  }
+
+  createAgent(options: Partial<CreateAgentOptions> = {}): Promise<AgentHandle> {
+    const sessionId = SessionId(`session-${this.#sessions++}`)
+    return this.ctx.agents.create({ sessionId, agentOptions: { provider: 'scripted', model: 'first' }, ...options })
+  }
+
+  /** Runs one turn, and returns its requests. Throws if the turn fails. */
+  async turn(agent: Agent, steps: LoopStep[] = [], text = 'Go on.', source: object = {}): Promise<LoopRequest[]> {
+    const requests: LoopRequest[] = []
+    this.#model.turns.set(agent.session.id, { steps: [...steps], requests })
+    agent.followup(createUserMessage({ content: [{ type: 'text', text }], source: { kind: 'user', ...source } }))
+    await agent.whenIdle()
+    this.#model.turns.delete(agent.session.id)
+    const end = agent.session.events.findLast((event) => event.type === 'turn/end')?.data.reason
+    if (end?.kind !== 'completed') throw new Error(`The turn ended with ${JSON.stringify(end)}`)
+    return requests
+  }
+}
