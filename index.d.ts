@@ -6,8 +6,10 @@ export declare class Agent {
   constructor(engine: Engine)
   /** Frees its share of the catalog and the index now, not at the next garbage collection. */
   close(): void
-  /** Replaces the catalog. Returns a warning if it is too large to defer anything. */
-  setCatalog(listing: Listing, define: Define): string | null
+  /** Returns a warning, and stops deferring, if a catalog of this many tools is too large. */
+  admit(toolCount: number): string | null
+  /** Replaces the catalog. */
+  setCatalog(listing: Listing, define: Define): void
   /** Takes the index. Returns a warning if it was built without the lexicon. */
   setIndex(index: BuiltIndex): string | null
   /** Says how the agent's requests are sent. */
@@ -18,8 +20,8 @@ export declare class Agent {
   get isDeferring(): boolean
   /** Whether this is a deferred tool that has been loaded. */
   isLoaded(name: string): boolean
-  /** Settles the next request's tool list. Loads count from here. */
-  offer(define: Define): Array<number>
+  /** Settles the next request's tool list. Loads count from here. `null` means every tool but our two. */
+  offer(define: Define): Array<number> | null
   /** The deferred tools that are not in the list. */
   unlisted(): Array<number>
   /** What becomes of each named prompt section, and the notes to add. */

@@ -20,10 +20,10 @@
 //! let names = ["mcp__mail__send", "bash", "tool_search"].map(String::from).to_vec();
 //! let definitions = |_| Definition::default();
 //! agent.set_catalog(Listing { names, ..Listing::default() }, &definitions)?;
-//! assert_eq!(agent.offer(&definitions), [1, 2]);
+//! assert_eq!(agent.offer(&definitions), Some(vec![1, 2]));
 //!
 //! agent.search(&SearchRequest::parse(r#"{"tool_names": ["send"]}"#)?, &definitions);
-//! assert_eq!(agent.offer(&definitions), [1, 2, 0]);
+//! assert_eq!(agent.offer(&definitions), Some(vec![1, 2, 0]));
 //! # Ok::<(), lazy_tools::Error>(())
 //! ```
 

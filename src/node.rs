@@ -169,33 +169,32 @@ impl Engine {
 #[napi]
 pub struct IndexBuilder {
     engine: Arc<agent::Engine>,
-    tools: Vec<search::Tool>,
+    slices: Vec<String>,
 }
 
 #[napi]
 impl IndexBuilder {
     #[napi(constructor, catch_unwind)]
     pub fn new(engine: &Engine) -> Self {
-        Self { engine: engine.0.clone(), tools: Vec::new() }
+        Self { engine: engine.0.clone(), slices: Vec::new() }
     }
 
     /// Adds the tools that `encodeTools` wrote.
     #[napi(catch_unwind)]
-    pub fn add(&mut self, encoded_tools: String) -> Result<()> {
-        self.tools.extend(search::decode_tools(&encoded_tools)?);
-        Ok(())
+    pub fn add(&mut self, encoded_tools: String) {
+        self.slices.push(encoded_tools);
     }
 
     /// Builds the index on a worker thread, unless an agent with the same tools has one.
     #[napi(catch_unwind, ts_return_type = "Promise<BuiltIndex>")]
     pub fn build(&mut self) -> AsyncTask<Building> {
-        AsyncTask::new(Building(Self { engine: self.engine.clone(), tools: std::mem::take(&mut self.tools) }))
+        AsyncTask::new(Building(Self { engine: self.engine.clone(), slices: std::mem::take(&mut self.slices) }))
     }
 
     /// The same, on this thread.
     #[napi(catch_unwind)]
     pub fn build_sync(&mut self) -> Result<BuiltIndex> {
-        Ok(BuiltIndex(Some(self.engine.corpus(std::mem::take(&mut self.tools))?)))
+        Ok(BuiltIndex(Some(self.engine.corpus(std::mem::take(&mut self.slices))?)))
     }
 }
 
@@ -290,12 +289,17 @@ impl Agent {
         self.0 = agent::Agent::new(self.0.engine().clone());
     }
 
-    /// Replaces the catalog. Returns a warning if it is too large to defer anything.
+    /// Returns a warning, and stops deferring, if a catalog of this many tools is too large.
     #[napi(catch_unwind)]
-    pub fn set_catalog(&mut self, listing: Listing, define: Define<'_>) -> Option<String> {
+    pub fn admit(&mut self, tool_count: u32) -> Option<String> {
+        self.0.admit(tool_count as usize).err().map(|error| error.to_string())
+    }
+
+    /// Replaces the catalog.
+    #[napi(catch_unwind)]
+    pub fn set_catalog(&mut self, listing: Listing, define: Define<'_>) -> Result<()> {
         let Listing { names, own_scope, pinned } = listing;
-        let refused = self.0.set_catalog(agent::Listing { names, own_scope, pinned }, &definitions(define));
-        refused.err().map(|error| error.to_string())
+        Ok(self.0.set_catalog(agent::Listing { names, own_scope, pinned }, &definitions(define))?)
     }
 
     /// Takes the index. Returns a warning if it was built without the lexicon.
@@ -332,10 +336,10 @@ impl Agent {
         self.0.is_loaded(&name)
     }
 
-    /// Settles the next request's tool list. Loads count from here.
+    /// Settles the next request's tool list. Loads count from here. `null` means every tool but our two.
     #[napi(catch_unwind)]
-    pub fn offer(&mut self, define: Define<'_>) -> Vec<u32> {
-        positions(self.0.offer(&definitions(define)))
+    pub fn offer(&mut self, define: Define<'_>) -> Option<Vec<u32>> {
+        self.0.offer(&definitions(define)).map(positions)
     }
 
     /// The deferred tools that are not in the list.

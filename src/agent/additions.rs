@@ -66,6 +66,6 @@ impl Agent {
     /// Whether the next request must start a new series, so that no addition is sent.
     pub fn starts_series(&self) -> bool {
         let has_new_tool = || self.listed().any(|tool| !self.history.last_request_had(self.catalog.name(tool)));
-        self.history.additions.refused && self.route.native_additions && has_new_tool()
+        self.deferring && self.history.additions.refused && self.route.native_additions && has_new_tool()
     }
 }

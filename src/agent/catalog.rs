@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::{guidance, hint};
 use crate::config::Hint;
 use crate::policy::{DEFER_EXECUTE_TOOL, Patterns, Placement, TOOL_SEARCH};
-use crate::search::{Names, check_tool_count};
+use crate::search::Names;
 use crate::{Config, Error};
 
 /// What the host lists for one agent. Everything else refers to a tool by its position in `names`.
@@ -39,7 +39,6 @@ pub(super) struct Catalog {
 
 impl Catalog {
     pub fn new(listing: Listing, config: &Config) -> Result<Self, Error> {
-        check_tool_count(listing.names.iter().filter(|name| !is_ours(name)).count())?;
         let own_scope: HashSet<String> = listing.own_scope.into_iter().collect();
         let pinned = Patterns::new(listing.pinned)?;
         let mut catalog = Self { positions: HashMap::with_capacity(listing.names.len()), ..Self::default() };

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::catalog::{Catalog, Listing};
 use super::corpus::Corpus;
-use crate::search::Tool;
+use crate::search::decode_tools;
 use crate::{Config, Error};
 
 /// The configuration, and one catalog and one index for each distinct set of tools in use.
@@ -29,9 +29,15 @@ impl Engine {
         self.catalogs.get_or_make(listing, |listing| Catalog::new(listing, &self.config))
     }
 
-    /// The search index of `tools`. This is the slow step, and may run on any thread.
-    pub fn corpus(&self, tools: Vec<Tool>) -> Result<Arc<Corpus>, Error> {
-        self.corpora.get_or_make(tools, |tools| Ok(Corpus::new(tools, self)))
+    /// The search index of the tools in `slices`, each written by `encodeTools`. It is slow, and may run on any thread.
+    pub fn corpus(&self, slices: Vec<String>) -> Result<Arc<Corpus>, Error> {
+        self.corpora.get_or_make(slices, |slices| {
+            let mut tools = Vec::new();
+            for slice in slices {
+                tools.extend(decode_tools(&slice)?);
+            }
+            Ok(Corpus::new(tools, self))
+        })
     }
 }
 

@@ -44,6 +44,7 @@ pub use self::{arguments::SearchRequest, command::Command};
 use self::{catalog::Catalog, history::History, loaded::LoadedSet, loaded::Via};
 use crate::Error;
 use crate::config::Loading;
+use crate::search::check_tool_count;
 
 /// How the agent's requests are sent.
 #[derive(Debug, Clone, Copy, Default)]
@@ -86,14 +87,19 @@ impl Agent {
         }
     }
 
-    /// Replaces the catalog. Past the tool limit it fails, and nothing is deferred until a smaller one comes.
+    /// Checks the size of a catalog, our two tools included. Past the limit, nothing is deferred until a smaller one comes.
+    pub fn admit(&mut self, tool_count: usize) -> Result<(), Error> {
+        check_tool_count(tool_count.saturating_sub(2)).inspect_err(|_| {
+            (self.catalog, self.corpus, self.deferring) = (Arc::default(), None, false);
+        })
+    }
+
+    /// Replaces the catalog.
     pub fn set_catalog(&mut self, listing: Listing, definitions: Definitions) -> Result<(), Error> {
+        self.admit(listing.names.len())?;
+        self.catalog = self.engine.catalog(listing)?;
         // Once it has begun, deferring goes on: a server that drops must not change the list twice.
-        let was_deferring = std::mem::take(&mut self.deferring);
-        let catalog = self.engine.catalog(listing);
-        self.catalog = catalog.clone().unwrap_or_default();
-        catalog?;
-        self.deferring = self.may_defer() && (was_deferring || self.is_worth_deferring(definitions));
+        self.deferring = self.may_defer() && (self.deferring || self.is_worth_deferring(definitions));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::guidance::Fate;
 use super::loaded::Via;
-use super::{Agent, Definitions, catalog, reply};
+use super::{Agent, Definitions, reply};
 use crate::config::Loading;
 
 const HINT_NOTE: &str = "lazy-tools:hint";
@@ -31,22 +31,20 @@ pub struct Prompt {
 impl Agent {
     /// Settles the next request's tool list: the visible tools, our two, then the loaded ones in load order.
     ///
-    /// Loads count from here, including those of whatever was heard since the last request.
-    pub fn offer(&mut self, definitions: Definitions) -> Vec<usize> {
+    /// Loads count from here, including those of whatever was heard since the last request. `None` means that nothing
+    /// is deferred: the request is the host's own, without our two.
+    pub fn offer(&mut self, definitions: Definitions) -> Option<Vec<usize>> {
         self.load_heard(definitions);
         if self.engine.config.loading == Loading::List || self.route.code_mode {
             self.loaded.list_all();
         }
         self.loaded.settle();
-        self.listed().collect()
+        self.deferring.then(|| self.listed().collect())
     }
 
     pub(super) fn listed(&self) -> impl Iterator<Item = usize> {
-        let unfiltered = self.catalog.names().enumerate().take_while(|_| !self.deferring);
-        let unfiltered = unfiltered.filter(|(_, name)| !catalog::is_ours(name)).map(|(tool, _)| tool);
-        let visible = self.catalog.visible.iter().copied().take_while(|_| self.deferring);
         let loaded = self.present_loads().filter(|(_, load)| load.via == Via::List).map(|(tool, _)| tool);
-        unfiltered.chain(visible).chain(loaded)
+        self.catalog.visible.iter().copied().chain(loaded)
     }
 
     /// The deferred tools that are not in the list: what a mask must hide.

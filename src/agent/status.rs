@@ -1,5 +1,6 @@
 //! Where does each tool stand, and why?
 
+use super::catalog::is_ours;
 use super::loaded::{Reason, Via};
 use super::savings::Savings;
 use super::{Agent, Definitions};
@@ -34,7 +35,8 @@ impl Agent {
     pub fn status(&self, definitions: Definitions) -> Status {
         let (catalog, config) = (&self.catalog, &self.engine.config);
         let status = |tool, why: String| ToolStatus { name: catalog.name(tool).to_owned(), why };
-        let visible = self.listed().filter(|&tool| !self.is_deferred(tool));
+        let is_offered = |&tool: &usize| !self.is_deferred(tool) && (self.deferring || !is_ours(catalog.name(tool)));
+        let visible = (0..self.tool_count()).filter(is_offered);
         let loaded = self.present_loads().map(|(tool, load)| {
             let how = if load.via == Via::List { "" } else { ", by proxy" };
             status(tool, format!("{}{how}", why_loaded(load.reason)))

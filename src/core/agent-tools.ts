@@ -36,8 +36,9 @@ export class AgentTools<Tool extends ToolDefinition = ToolDefinition> {
     this.#tools = [...tools]
     this.#names = tools.map((tool) => tool.name)
     this.#indexed = undefined
-    const warning = this.native.setCatalog({ names: this.#names, ownScope, pinned }, this.#define)
-    if (warning) this.#engine.warnOnce('catalog', `${warning}, so nothing is deferred.`)
+    const refusal = this.native.admit(tools.length)
+    if (refusal) this.#engine.warnOnce('catalog', `${refusal}, so nothing is deferred.`)
+    else this.native.setCatalog({ names: this.#names, ownScope, pinned }, this.#define)
   }
 
   /** @internal Takes fresh copies of the same tools, and says whether they are the same, by name. */
@@ -56,7 +57,9 @@ export class AgentTools<Tool extends ToolDefinition = ToolDefinition> {
 
   /** The tools for the next request, in order. Call it once for each request: loads count from here. */
   offer(): Tool[] {
-    return this.native.offer(this.#define).map((position) => this.#tools[position]!)
+    const offered = this.native.offer(this.#define)
+    if (offered) return offered.map((position) => this.#tools[position]!)
+    return this.#tools.filter((tool) => !this.#engine.owns(tool.name))
   }
 
   /** @internal The names of the deferred tools that are not in the list. */
@@ -119,7 +122,7 @@ export class AgentTools<Tool extends ToolDefinition = ToolDefinition> {
     if (!this.native.wantsPreload) return
     if (!this.#indexed) {
       const builder = new (loadAddon().IndexBuilder)(this.#engine.native)
-      builder.add(encodeTools(this.#tools))
+      for (const slice of this.#encode()) builder.add(slice)
       this.#adopt(builder.buildSync())
       this.#indexed = Promise.resolve()
     }
@@ -128,7 +131,7 @@ export class AgentTools<Tool extends ToolDefinition = ToolDefinition> {
 
   /** @internal Indexes the current tools without holding up the event loop. */
   async index(): Promise<void> {
-    const indexed = (this.#indexed ??= this.#buildIndex(this.#tools, this.#names))
+    const indexed = (this.#indexed ??= this.#buildIndex())
     await indexed
     if (this.#indexed !== indexed) await this.index()
   }
@@ -139,12 +142,18 @@ export class AgentTools<Tool extends ToolDefinition = ToolDefinition> {
     return answer(request)
   }
 
-  async #buildIndex(tools: readonly Tool[], names: string[]): Promise<void> {
-    const builder = new (loadAddon().IndexBuilder)(this.#engine.native)
+  *#encode(): Generator<string> {
     // Past the tool limit the addon holds no catalog, so an index would find nothing.
-    for (let at = 0; at < Math.min(tools.length, this.native.toolCount); at += SLICE) {
-      if (at > 0) await new Promise(setImmediate)
-      builder.add(encodeTools(tools.slice(at, at + SLICE)))
+    const [tools, count] = [this.#tools, this.native.toolCount]
+    for (let at = 0; at < count; at += SLICE) yield encodeTools(tools.slice(at, at + SLICE))
+  }
+
+  async #buildIndex(): Promise<void> {
+    const names = this.#names
+    const builder = new (loadAddon().IndexBuilder)(this.#engine.native)
+    for (const slice of this.#encode()) {
+      builder.add(slice)
+      await new Promise(setImmediate)
     }
     const built = await builder.build()
     if (names === this.#names) this.#adopt(built)

@@ -42,6 +42,11 @@ export class Engine {
     return this.native.defers(name)
   }
 
+  /** Whether `name` is one of `tools`. */
+  owns(name: string): boolean {
+    return this.tools.some((tool) => tool.name === name)
+  }
+
   /** @internal Reports `message` unless an earlier one had the same `kind`. */
   warnOnce(kind: string, message: string): void {
     if (this.#warned.has(kind)) return

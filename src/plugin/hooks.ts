@@ -16,7 +16,7 @@ export function listen(runtime: Runtime): void {
 
   /** An assembly that was begun before a fault still lists our tools, which are gone. */
   function withoutOurs(assembly: Assembly): Assembly {
-    const tools = assembly.tools?.filter(({ name }) => !runtime.engine.tools.some((own) => own.name === name))
+    const tools = assembly.tools?.filter(({ name }) => !runtime.engine.owns(name))
     return tools ? { ...assembly, tools } : assembly
   }
 

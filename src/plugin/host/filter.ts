@@ -28,10 +28,8 @@ export class Filter implements Hider {
     this.#hasDefinitions = true
   }
 
-  toolsFor({ tools: listed = [] }: Assembly): ToolSchema[] {
-    const { tools, ownTools } = this.#subject
-    const offered = tools.offer()
-    return tools.native.isDeferring ? offered : listed.filter(({ name }) => !ownTools.some((own) => own.name === name))
+  toolsFor(): ToolSchema[] {
+    return this.#subject.tools.offer()
   }
 
   refresh(): Promise<void> | undefined {

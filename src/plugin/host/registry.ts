@@ -35,7 +35,8 @@ export class Registry {
 
   list(agent: Agent): readonly ToolSchema[] {
     const { tools } = this.#host
-    return tools.schemas?.(agent) ?? tools.getAll?.(agent) ?? []
+    const uncopied = tools.getAll?.(agent) ?? tools.definitions?.(agent) ?? tools.view?.(agent).visible?.values()
+    return uncopied ? [...uncopied] : (tools.schemas?.(agent) ?? [])
   }
 
   /** The host does not say whose a tool is, but no restriction reaches an agent's own. */
@@ -51,7 +52,8 @@ export class Registry {
   /** Whether the agent's model can call tools only from `run_code`. */
   isCodeMode(agent: Agent): boolean {
     const { tools } = this.#host
-    return tools.get('run_code', agent) !== undefined && tools.modeFor?.(agent) !== 'both'
+    const mode = tools.modeFor?.(agent)
+    return mode ? mode === 'ptc' || mode === 'code' : tools.get('run_code', agent) !== undefined
   }
 
   restrict(agent: Agent, filter: { allow: string[] } | { deny: string[] }): Dispose {

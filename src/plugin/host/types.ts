@@ -59,7 +59,7 @@ export interface Session {
   /** From 0.2. */
   snapshotEvents?(): readonly SessionEvent[]
   requestHeader(): object | undefined
-  append(type: string, data: object): unknown
+  append(type: 'request/header', data: object): unknown
 }
 
 export interface Agent {
@@ -105,9 +105,13 @@ export interface Tools {
   restrict?(filter: { allow?: string[]; deny?: string[] }): Dispose
   /** Up to 0.2.3-alpha.2. */
   schemas?(agent: Agent): ToolSchema[]
+  /** On 0.2.2 and 0.2.3-alpha. */
+  definitions?(agent: Agent): readonly ToolSchema[]
   /** After 0.2.3-alpha.2. */
   getAll?(agent: Agent): readonly ToolSchema[]
-  /** 0.1 has a mode, `both`, that lists every tool beside `run_code`. */
+  /** Up to 0.2.1, and private: what `schemas` lists, without its deep copy of each one. */
+  view?(agent: Agent): { visible?: Map<string, ToolSchema> }
+  /** Up to 0.2.1, and private. Only this tells PTC mode from 0.1's `both`, which lists every tool beside `run_code`. */
   modeFor?(agent: Agent): string
 }
 

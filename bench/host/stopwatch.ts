@@ -1,0 +1,79 @@
+import type { Context } from '@deepseek-ai/cordis'
+
+/** One column of a table, by row. */
+export type Figures = Record<string, number>
+
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now()
+  await work()
+  return performance.now() - start
+}
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1]!
+}
+
+export async function medianOf(count: number, measure: (round: number) => Promise<number>): Promise<number> {
+  const values: number[] = []
+  for (let round = 0; round < count; round++) values.push(await measure(round))
+  return median(values)
+}
+
+/** How long `work` takes, and the longest that the event loop waited meanwhile. */
+export async function timedWithStall(work: () => unknown): Promise<{ time: number; stall: number }> {
+  let [last, stall] = [performance.now(), 0]
+  const tick = (): void => {
+    stall = Math.max(stall, performance.now() - last)
+    last = performance.now()
+  }
+  const ticker = setInterval(tick, 1)
+  const time = await timed(work)
+  tick()
+  clearInterval(ticker)
+  return { time, stall }
+}
+
+type Listener = (...args: unknown[]) => unknown
+
+/** Times the listeners that a plugin registers, leaving out what they spend in the host's `next`. */
+export class HookClock {
+  #spent = new Map<string, number>()
+  /** The longest single call. */
+  longest = 0
+
+  /** `ctx`, with every listener on the clock. */
+  watch(ctx: Context): Context {
+    const on = (name: string, listener: Listener, options: object): unknown =>
+      ctx.on(name as never, this.#wrap(name, listener) as never, options)
+    return ctx.extend({ on })
+  }
+
+  /** The milliseconds by hook since the last lap. */
+  lap(): Map<string, number> {
+    const spent = this.#spent
+    this.#spent = new Map()
+    return spent
+  }
+
+  #wrap(name: string, listener: Listener): Listener {
+    return (...args) => {
+      let start = performance.now()
+      const next = args.at(-1)
+      if (typeof next === 'function') {
+        args[args.length - 1] = async () => {
+          const paused = performance.now()
+          const result = await next()
+          start += performance.now() - paused
+          return result
+        }
+      }
+      const stop = (): void => {
+        const spent = performance.now() - start
+        this.#spent.set(name, (this.#spent.get(name) ?? 0) + spent)
+        this.longest = Math.max(this.longest, spent)
+      }
+      const result = listener(...args)
+      return result instanceof Promise ? result.finally(stop) : (stop(), result)
+    }
+  }
+}

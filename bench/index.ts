@@ -1,0 +1,10 @@
+/** `npm run bench -- [search | cost | host] --data <folder>`: one benchmark, or all three. See docs/benchmarks.md. */
+
+import path from 'node:path'
+import { run } from '../scripts/lib/process.ts'
+
+const BENCHMARKS = ['search', 'cost', 'host']
+
+const [first = '', ...rest] = process.argv.slice(2)
+const [names, args] = BENCHMARKS.includes(first) ? [[first], rest] : [BENCHMARKS, process.argv.slice(2)]
+for (const name of names) await run([process.execPath, path.join(import.meta.dirname, `${name}.ts`), ...args])
