@@ -72,6 +72,14 @@ forEachAdapter((start, adapter) => {
     assert.equal((await turn([reloadThenCall]))[1].results[0].text, 'ran bash {}')
   })
 
+  test('an agent that is disposed in the middle of a search leaves the others as they were', async () => {
+    const { loop, ctx, turn } = await start(TOOLS)
+    const { agent, dispose } = await loop.createAgent()
+    ctx.on('tools/execute', (call, next) => (call.agent === agent && setImmediate(dispose), next()))
+    await assert.rejects(loop.turn(agent, [[byQuery('note')]]), /aborted/)
+    assert.deepEqual((await turn())[0].tools.toSorted(), ['bash', ...OURS].toSorted())
+  })
+
   test('no one is asked to approve a call that is denied', async () => {
     const { ctx, turn } = await start(TOOLS)
     const asked = []

@@ -19,7 +19,9 @@ export class Conversation {
   readonly #runtime: Runtime
   readonly #log = new LogReader()
   #hider: Hider | undefined
+  /** The registry's version when the hider was chosen. */
   #chosenAt = -1
+  #users = 0
   #model: Model = {}
   /** The open step's assembly, as the host made it and as the host now holds it. */
   #step: { source: Dsh.Assembly; held: Dsh.Assembly } | undefined
@@ -48,7 +50,7 @@ export class Conversation {
     if (event.type === 'step/end' || event.type === 'turn/end') this.#step = undefined
     if (event.type === 'turn/start') this.#chosenAt = -1
     if (event.type === 'turn/start' || event.type === 'step/end') this.#beforeStep()
-    if (event.type === 'turn/end') this.#hider?.rest()
+    if (event.type === 'turn/end' && this.#users === 0) this.#hider?.rest()
   }
 
   onClaimed(message: Dsh.Message): void {
@@ -96,13 +98,20 @@ export class Conversation {
   async gate(call: Dsh.ToolCall): Promise<string | null> {
     const isModels = call.parent === undefined && this.#log.openCalls.get(call.callId) === call.name
     if (!isModels || this.#isIdle) return null
-    await this.refresh()
+    // A host that cannot assemble reports that itself, at its next step. The last catalog will do until then.
+    await this.#hider?.refresh()?.catch(() => {})
     return this.tools.gate(call.name)
   }
 
-  /** Brings `tools` up to date with the registry. Await it before asking them anything between assemblies. */
-  refresh(): Promise<void> | undefined {
-    return this.#hider?.refresh()
+  /** Runs `work` between assemblies, with `tools` up to date and their definitions at hand until it ends. */
+  async withTools<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#users++
+    try {
+      await this.#hider?.refresh()
+      return await work()
+    } finally {
+      this.#users--
+    }
   }
 
   /** Lets the host run a loaded tool for the rest of this step. */

@@ -76,13 +76,14 @@ export class Runtime {
   ): Promise<Answer> {
     if (!this.#isOn) throw new Error(IS_OFF)
     if (!conversation) throw new Error('lazy-tools does not know this agent; it may have been disposed')
-    await conversation.refresh()
-    try {
-      return await question(conversation.tools)
-    } catch (error) {
-      if (isRefusal(error)) throw new Error(error.message, { cause: error })
-      this.fail(error)
-      throw new Error(IS_OFF, { cause: error })
-    }
+    return conversation.withTools(async () => {
+      try {
+        return await question(conversation.tools)
+      } catch (error) {
+        if (isRefusal(error)) throw new Error(error.message, { cause: error })
+        this.fail(error)
+        throw new Error(IS_OFF, { cause: error })
+      }
+    })
   }
 }

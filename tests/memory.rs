@@ -1,0 +1,49 @@
+//! Exact native memory, by counting allocations. There is one test, since the count is the whole process's.
+
+use std::alloc::System;
+use std::sync::Arc;
+
+use cap::Cap;
+use lazy_tools::Config;
+use lazy_tools::agent::{Agent, Definition, Engine, Listing, SearchRequest};
+
+#[global_allocator]
+static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
+
+/// An agent that has searched `size` tools, of which the first is named after `generation`. It has no lexicon, which
+/// would only add to what all agents share.
+fn searching_agent(engine: &Arc<Engine>, size: usize, generation: usize) -> Agent {
+    let name = |at| format!("mcp__server{}__fetch_report_{}", at / 25, if at == 0 { size + generation } else { at });
+    let names: Vec<String> = (0..size).map(name).collect();
+    let encoded = names.iter().map(|name| format!("{name}\0Fetch the report of one day\0\0date\0")).collect();
+    let definitions = |_| Definition::default();
+    let mut agent = Agent::new(engine.clone());
+    agent.set_catalog(Listing { names, ..Listing::default() }, &definitions).unwrap();
+    agent.set_corpus(engine.corpus(vec![encoded]).unwrap());
+    let reply = agent.search(&SearchRequest::for_query("report").unwrap(), &definitions);
+    assert_eq!(reply.matches.len(), 5);
+    agent
+}
+
+#[test]
+fn agents_share_one_catalog_and_leave_nothing_behind() {
+    let engine = Engine::new(Config::parse("null").unwrap(), "no-lexicon".into());
+    let before = ALLOCATOR.allocated();
+    let mut agents = vec![searching_agent(&engine, 1000, 0)];
+    let one = ALLOCATOR.allocated() - before;
+    agents.extend((1..100).map(|_| searching_agent(&engine, 1000, 0)));
+    let hundred = ALLOCATOR.allocated() - before;
+    println!("one agent: {one} bytes; 100 agents: {hundred}");
+    assert!(hundred * 10 <= one * 12, "one agent takes {one} bytes and 100 take {hundred}");
+
+    let churn = |generations: std::ops::Range<usize>| {
+        // Ten agents for each new catalog.
+        let mut last = None;
+        generations.for_each(|generation| last = Some(searching_agent(&engine, 10, generation / 10)));
+        drop(last);
+        ALLOCATOR.allocated()
+    };
+    let warm = churn(10_000..11_000);
+    let after = churn(11_000..21_000);
+    assert!(after <= warm + 4096, "{warm} bytes grew to {after}");
+}
