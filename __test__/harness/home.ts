@@ -1,5 +1,4 @@
 import fs from 'node:fs'
-import os from 'node:os'
 import path from 'node:path'
 import { cached } from '../../scripts/lib/cache.ts'
 import { capture, type Outcome } from '../../scripts/lib/process.ts'
@@ -8,16 +7,6 @@ import { type Host, hostCommand } from './hosts.ts'
 import { startModel } from './model.ts'
 
 export const PROFILE = 'headless'
-
-/** A folder outside the checkout that is removed when this process exits. */
-export function scratchFolder(): string {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'lazy-tools-')))
-  scratchFolders.push(folder)
-  return folder
-}
-
-const scratchFolders: string[] = []
-process.on('exit', () => scratchFolders.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })))
 
 /** The agent's working directory in a home. */
 export function workspaceOf(home: string): string {
@@ -61,7 +50,7 @@ export async function dsh(args: string[], { host, home, url, env, timeoutMs = 12
   }
   fs.mkdirSync(isolated.HOME, { recursive: true })
   const cwd = workspaceOf(home)
-  const command = await hostCommand(host, env?.DSH_TOOLS_MODE ? cwd : undefined)
+  const command = await hostCommand(host)
   const outcome = await capture([...command, ...args], { cwd, env: { ...isolated, ...env }, timeoutMs })
   // The single executable unpacks 80 MB of libraries here at every start.
   fs.rmSync(path.join(isolated.HOME, '.cache/pkg'), { recursive: true, force: true })

@@ -4,30 +4,30 @@ import path from 'node:path'
 import { cached } from '../../scripts/lib/cache.ts'
 import { output } from '../../scripts/lib/process.ts'
 import { pythonPackages } from '../../scripts/lib/python.ts'
+import { scratchFolder } from '../../scripts/lib/scratch.ts'
 
 /** The pinned releases of DeepSeek Harness, newest first. */
 export const HOSTS = ['0.2.1-rc.2', '0.1.0-rc.8'] as const
 export type Host = (typeof HOSTS)[number]
 export const LATEST_HOST: Host = HOSTS[0]
 
-/**
- * The command line that starts `dsh`. The host is installed into `.cache/` on first use.
- * Pass `codeWorkspace` when the agent will call `run_code` in that folder.
- */
-export function hostCommand(host: Host, codeWorkspace?: string): Promise<string[]> {
-  return host === '0.1.0-rc.8' ? npmHost() : executableHost(codeWorkspace)
+const commands: Partial<Record<Host, Promise<string[]>>> = {}
+
+/** The command line that starts `dsh`. The host is installed into `.cache/` on first use. */
+export function hostCommand(host: Host): Promise<string[]> {
+  return (commands[host] ??= host === '0.1.0-rc.8' ? npmHost() : executableHost())
 }
 
 /** DeepSeek publishes 0.2.1 as a single executable inside a Python wheel. */
-async function executableHost(codeWorkspace?: string): Promise<string[]> {
+async function executableHost(): Promise<string[]> {
   const folder = await pythonPackages('deepseek-harness-runtime-bin==0.2.1rc2')
   const system = { darwin: 'macos', win32: 'win' }[process.platform as string] ?? process.platform
   const executable = `deepseek-harness-sdk-runtime-${system}-${process.arch}`
   const runtime = path.join(folder, 'deepseek_harness_runtime/runtime')
-  if (!codeWorkspace || !runtime.startsWith('/tmp/')) return [path.join(runtime, executable)]
-  // `run_code` starts this executable again in a sandbox that shows nothing of /tmp but the workspace.
-  const copy = path.join(codeWorkspace, '.runtime')
-  fs.cpSync(runtime, copy, { recursive: true, force: false })
+  if (!runtime.startsWith('/tmp/')) return [path.join(runtime, executable)]
+  // `run_code` and `workflow` start this executable again, in a sandbox that hides /tmp.
+  const copy = scratchFolder('/var/tmp')
+  fs.cpSync(runtime, copy, { recursive: true })
   return [path.join(copy, executable)]
 }
 

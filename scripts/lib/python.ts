@@ -1,8 +1,8 @@
 import fs from 'node:fs'
-import os from 'node:os'
 import path from 'node:path'
 import { cached } from './cache.ts'
 import { output, toolEnv } from './process.ts'
+import { scratchFolder } from './scratch.ts'
 
 const PYTHON = process.platform === 'win32' ? 'python' : 'python3'
 
@@ -18,12 +18,7 @@ export function pythonPackages(...pins: string[]): Promise<string> {
 /** Runs a script that reads the JSON file named by its argument and prints JSON. */
 export async function runPython<T>(script: string, pins: string[], input: unknown): Promise<T> {
   const env = toolEnv({ PYTHONPATH: await pythonPackages(...pins) })
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'lazy-tools-'))
-  try {
-    const file = path.join(folder, 'input.json')
-    fs.writeFileSync(file, JSON.stringify(input))
-    return JSON.parse(await output([PYTHON, script, file], { env }))
-  } finally {
-    fs.rmSync(folder, { recursive: true })
-  }
+  const file = path.join(scratchFolder(), 'input.json')
+  fs.writeFileSync(file, JSON.stringify(input))
+  return JSON.parse(await output([PYTHON, script, file], { env }))
 }
