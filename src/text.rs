@@ -1,4 +1,4 @@
-//! Writes other people's text so that it stays text: on one line, with no escapes or markup in force.
+//! Other people's text: read as it was meant, and written so that it stays text, on one line with no markup in force.
 
 use std::fmt::Write;
 
@@ -41,9 +41,26 @@ pub(crate) fn inert_json(json: &str) -> String {
     inert
 }
 
+/// `text` as it would be typed without a Chinese input method or a word processor.
+pub(crate) fn plain(text: &str) -> String {
+    text.chars().filter_map(plain_form).collect()
+}
+
+fn plain_form(letter: char) -> Option<char> {
+    match letter {
+        '\u{feff}' | '\u{200b}' => None,
+        '！'..='～' => char::from_u32(letter as u32 - ('！' as u32 - '!' as u32)),
+        '、' => Some(','),
+        '【' => Some('['),
+        '】' => Some(']'),
+        '“' | '”' | '‘' | '’' => Some('"'),
+        other => Some(other),
+    }
+}
+
 /// The letters and digits of a key in lower case, so that `noDefer`, `no_defer` and `No Defer` are one.
 pub(crate) fn skeleton(key: &str) -> String {
-    key.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    plain(key).chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]

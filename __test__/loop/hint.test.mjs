@@ -30,7 +30,7 @@ forEachAdapter((start) => {
 
   test('names lists the tools, and none says nothing', async () => {
     const [named] = await (await start(TOOLS, { hint: 'names' })).turn()
-    assert.match(hintIn(named)[0], /weather.*mcp__git__\w+, …\w+, …\w+\.$/)
+    assert.match(hintIn(named)[0], /weather.*mcp__git__blame, mcp__git__create_branch, mcp__git__list_branch\.$/)
     assert.equal((await (await start(TOOLS, { hint: 'none' })).turn())[0].history, 'Go on.')
   })
 

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { installModelSelection } from '@deepseek-ai/dsh-agent'
-import { byName, byQuery, fixtureTool, forEachAdapter, Loop, OURS, start } from './setup.mjs'
+import { byName, byProxy, byQuery, fixtureTool, forEachAdapter, Loop, OURS, start } from './setup.mjs'
 
 const TOOLS = ['bash', 'mcp__hr__list', 'mcp__hr__fire', 'note_add']
 
@@ -116,13 +116,16 @@ test("another plugin's code may call a hidden tool, which stays hidden", async (
   assert.ok(!(await turn())[0].tools.includes('note_add'))
 })
 
-test('a tool that another assemble listener removes stays out of reach', async () => {
-  const { ctx, turn } = await start(TOOLS)
-  ctx.on('system-prompt/assemble', async (_assembly, _context, next) => {
-    const assembly = await next()
-    return { ...assembly, tools: assembly.tools.filter((tool) => tool.name !== 'mcp__hr__fire') }
+for (const prepend of [false, true]) {
+  test(`a tool that an ${prepend ? 'outer' : 'inner'} assemble listener removes stays out of reach`, async () => {
+    const { ctx, turn } = await start(TOOLS, { loading: 'proxy' })
+    const remove = async (_assembly, _context, next) => {
+      const assembly = await next()
+      return { ...assembly, tools: assembly.tools.filter((tool) => tool.name !== 'mcp__hr__fire') }
+    }
+    ctx.on('system-prompt/assemble', remove, { prepend })
+    const changeThenSearch = () => (ctx.tools.register(fixtureTool('late')), [byName('mcp__hr__fire')])
+    const [, ...later] = await turn([[byProxy('mcp__hr__fire')], changeThenSearch])
+    for (const { results } of later) assert.match(results[0].text, /^mcp__hr__fire: unavailable/)
   })
-  const changeThenSearch = () => (ctx.tools.register(fixtureTool('late')), [byName('mcp__hr__fire')])
-  const [, after] = await turn([changeThenSearch])
-  assert.match(after.results[0].text, /mcp__hr__fire: unavailable/)
-})
+}

@@ -55,13 +55,12 @@ impl Agent {
 
     fn find(&self, request: &SearchRequest) -> Findings {
         let mut findings = Findings::default();
-        for name in &request.names {
-            match names_in(name).filter(|_| self.catalog.position(name).is_none()) {
-                Some(names) if request.names.len() == 1 => {
-                    names.iter().for_each(|name| self.find_name(name, &mut findings))
-                }
-                _ => self.find_name(name, &mut findings),
-            }
+        let typed_as_one = match request.names.as_slice() {
+            [only] if self.catalog.position(only).is_none() => names_in(only),
+            _ => None,
+        };
+        for name in typed_as_one.as_ref().unwrap_or(&request.names) {
+            self.find_name(name, &mut findings);
         }
         let unanswered: Vec<_> =
             request.queries.iter().filter(|query| !self.find_query(query, request.top_k, &mut findings)).collect();
@@ -75,8 +74,7 @@ impl Agent {
         let lookup = self.catalog.position(typed).map_or_else(|| self.catalog.spellings().lookup(typed), Lookup::Found);
         let (candidates, is_ambiguous) = match lookup {
             Lookup::Found(tool) => return findings.tools.extend([tool]),
-            Lookup::Family(members) if !members.is_empty() => return self.find_family(typed, members, findings),
-            Lookup::Family(_) => (Vec::new(), false),
+            Lookup::Family(members) => return self.find_family(typed, members, findings),
             Lookup::Ambiguous(candidates) => (candidates, true),
             Lookup::Missing { suggestions } => (suggestions, false),
         };
@@ -103,16 +101,15 @@ impl Agent {
 
     /// Adds the matches of one query, and says whether there were any.
     fn find_query(&self, query: &str, top_k: usize, findings: &mut Findings) -> bool {
-        let named = self.catalog.spellings().listed_in(query).or_else(|| match self.catalog.spellings() {
-            spellings if query.trim().starts_with("mcp__") && query.trim().ends_with('*') => {
-                match spellings.lookup(query) {
-                    Lookup::Family(members) => Some(members.into_iter().take(MAX_FAMILY).collect()),
-                    _ => None,
-                }
-            }
-            _ => None,
-        });
-        let found = named.unwrap_or_else(|| self.ranked(query, top_k));
+        let spellings = self.catalog.spellings();
+        if query.trim().starts_with("mcp__")
+            && query.trim().ends_with('*')
+            && let Lookup::Family(members) = spellings.lookup(query)
+        {
+            self.find_family(query, members, findings);
+            return true;
+        }
+        let found = spellings.listed_in(query).unwrap_or_else(|| self.ranked(query, top_k));
         findings.tools.extend(&found);
         !found.is_empty()
     }

@@ -121,10 +121,15 @@ fn common_words(names: &[&str], group: &str, catalog: &Catalog) -> Vec<String> {
     words.into_iter().map(|(word, _)| word.clone()).collect()
 }
 
-/// The names themselves, the host's first. A server's prefix is written once.
+/// The names themselves, the host's first. If they do not all fit, a server's prefix is written once.
 fn names(catalog: &Catalog) -> String {
     let mut names: Vec<_> = catalog.deferrable().map(|tool| catalog.name(tool)).collect();
     names.sort_unstable_by_key(|name| (name.starts_with("mcp__"), *name));
+    let is_cut = |text: &str| text.ends_with(" more");
+    let in_full = within(names.iter().map(|name| label(name)), NAMES_BUDGET);
+    if !is_cut(&in_full) {
+        return format!("{in_full}.");
+    }
     let mut current_server = None;
     let items = names.into_iter().map(|name| match mcp_parts(name) {
         Some((server, short_name)) if current_server.replace(server) == Some(server) => {
@@ -133,7 +138,7 @@ fn names(catalog: &Catalog) -> String {
         _ => label(name),
     });
     let text = within(items, NAMES_BUDGET);
-    if text.ends_with(" more") { format!("{text}. In all: {}", catalog.topics()) } else { format!("{text}.") }
+    if is_cut(&text) { format!("{text}. In all: {}", catalog.topics()) } else { format!("{text}.") }
 }
 
 /// As many `items` as fit in `budget` tokens, then how many did not.

@@ -171,6 +171,8 @@ impl Agent {
     }
 
     fn record_result(&mut self, name: &str, error: Option<&str>, meta: Option<&str>) {
+        // A program's calls are logged only once they end.
+        self.loaded.touch(name);
         if let Some(via) = error.and_then(|error| read_denial(name, error)) {
             self.loaded.load(name, Reason::Call, via);
         }

@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn keys_and_values_are_read_as_people_type_them() {
-        let json = r#"{"no_defer": "Bash", "DEFERTOOLLOADING": "Off", "Hint": " NAMES ", "deferAbove": "5,000"}"#;
+        let json = r#"{"no_defer": "Bash", "DEFERTOOLLOADING": "Off", "Hint": " NAＭＥS ", "deferAbove": "5,000"}"#;
         let config = Config::parse(json).unwrap();
         assert_eq!(config.policy.placement("bash"), Placement::Kept);
         assert_eq!((config.enabled, config.hint, config.defer_above), (false, Hint::Names, 5000));

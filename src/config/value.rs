@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::Error;
-use crate::text::{clipped, inert_json};
+use crate::text::{clipped, inert_json, plain};
 
 /// The error for a `value` of `key` that is not what was `expected`.
 pub(crate) fn refusal(key: &'static str, value: &Value, expected: &'static str) -> Error {
@@ -38,15 +38,15 @@ pub(super) fn flag(value: &Value) -> Option<bool> {
 
 /// One of `words`, in any letter case.
 pub(super) fn choice<T: Copy>(value: &Value, words: &[(&str, T)]) -> Option<T> {
-    let typed = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
+    let typed = value.as_str().map_or_else(|| value.to_string(), |text| plain(text).trim().to_lowercase());
     words.iter().find(|(word, _)| *word == typed).map(|&(_, meaning)| meaning)
 }
 
 /// A whole number from zero up. As a string, it may have separators between its thousands.
 pub(crate) fn count(value: &Value) -> Option<u64> {
-    let Some(text) = value.as_str() else {
+    let Some(text) = value.as_str().map(plain) else {
         return value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as u64);
     };
-    let groups: Vec<&str> = text.trim().split([',', '，', '_', ' ']).collect();
+    let groups: Vec<&str> = text.trim().split([',', '_', ' ']).collect();
     groups[1..].iter().all(|group| group.len() == 3).then(|| groups.concat().parse().ok())?
 }

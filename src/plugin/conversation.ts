@@ -134,6 +134,7 @@ export class Conversation {
   #beforeStep(): void {
     this.#chooseHider()
     if (this.#isIdle) return
+    this.#runtime.assemblies.goFirst()
     this.#inherit()
     if (isPlanning(this.#runtime.host, this.agent)) this.tools.native.signal('plan')
     this.#hider?.beforeStep()

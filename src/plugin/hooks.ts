@@ -26,25 +26,19 @@ export function listen(runtime: Runtime): void {
   host.on('agent/inbox/claimed', ({ agent, message }) => forward(agent.session, (to) => to.onClaimed(message)))
   host.on('tools/result', (call, result) => forward(call.agent?.session, (to) => to.onResult(call, result)))
 
-  // First, so that it acts last: on what every other listener has left.
-  host.on(
-    'system-prompt/assemble',
-    async (unfinished, context, next) => {
-      assemblies.note(unfinished)
-      const { version } = registry
-      const conversation = runtime.find(context.agent?.session)
-      const assembly = await next()
-      if (!conversation) return assembly
-      try {
-        await conversation.observe(assembly, context, version)
-        return assemblies.isInspection(context) ? assembly : await conversation.present(assembly)
-      } catch (fault) {
-        runtime.fail(fault)
-        return withoutOurs(assembly)
-      }
-    },
-    FIRST,
-  )
+  assemblies.listen(async (_unfinished, context, next) => {
+    const { version } = registry
+    const conversation = runtime.find(context.agent?.session)
+    const assembly = await next()
+    if (!conversation) return assembly
+    try {
+      await conversation.observe(assembly, context, version)
+      return assemblies.isInspection(context) ? assembly : await conversation.present(assembly)
+    } catch (fault) {
+      runtime.fail(fault)
+      return withoutOurs(assembly)
+    }
+  })
 
   host.on(
     'agent/pre-step',

@@ -1,7 +1,7 @@
 //! Reads one entry of `defer` or `noDefer`, as people type it.
 
 use crate::Error;
-use crate::text::{quoted, skeleton};
+use crate::text::{plain, quoted};
 
 /// What an entry asks for, which is also the list where it needs no modifier.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,8 +43,8 @@ pub(super) fn rejoined(entries: &[String]) -> Vec<String> {
 }
 
 fn modifier_rule(modifier: &str) -> Option<Rule> {
-    match skeleton(modifier).as_str() {
-        "defer" if modifier.trim().len() == "defer".len() => Some(Rule::Defer),
+    match modifier.to_lowercase().replace([' ', '_', '-'], "").as_str() {
+        "defer" => Some(Rule::Defer),
         "nodefer" => Some(Rule::NoDefer),
         _ => None,
     }
@@ -60,7 +60,7 @@ fn is_never_in_a_name(letter: char) -> bool {
 /// `"[a, b]"` as one string, so square brackets around the whole are dropped, unless they could be a pattern's own.
 pub(crate) fn split_list(text: &str) -> Vec<String> {
     let is_wide_list = text.trim_start().starts_with(['【', '［']);
-    let plain: String = text.chars().filter_map(plain_form).collect();
+    let plain = plain(text);
     let bracketed = plain.trim().strip_prefix('[').and_then(|inner| inner.strip_suffix(']'));
     let list = bracketed.filter(|inner| is_wide_list || inner.is_empty() || inner.contains([',', '"', '\'', '(']));
     let mut depth = 0_usize;
@@ -75,18 +75,6 @@ pub(crate) fn split_list(text: &str) -> Vec<String> {
     let items = list.unwrap_or(&plain).split(is_separator);
     let items = items.map(|item| item.trim().trim_matches(['"', '\'', '`']).trim());
     items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
-}
-
-fn plain_form(letter: char) -> Option<char> {
-    match letter {
-        '\u{feff}' | '\u{200b}' => None,
-        '！'..='～' => char::from_u32(letter as u32 - ('！' as u32 - '!' as u32)),
-        '、' => Some(','),
-        '【' => Some('['),
-        '】' => Some(']'),
-        '“' | '”' | '‘' | '’' => Some('"'),
-        other => Some(other),
-    }
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-import type { Agent, AssembleContext, Assembly, Host } from './types.ts'
+import type { Agent, AssembleContext, Assembly, Dispose, Events, Host } from './types.ts'
 
 /** An empty context that a preset's suppression removes with the rest, which is the only way to see that it is on. */
 const CANARY = 'lazy-tools'
@@ -6,10 +6,13 @@ const CANARY = 'lazy-tools'
 /** Outlives a reload of the plugin, which so need not assemble a prompt to learn it again. */
 const carriesToolsByHost = new WeakMap<object, boolean>()
 
-/** What the host's prompt assemblies can do, and assemblies made only to look. */
+/** Our place in the host's prompt assembly, what its assemblies can do, and those made only to look. */
 export class Assemblies {
   readonly #host: Host
   readonly #inspections = new WeakSet<AssembleContext>()
+
+  #listener: Events['system-prompt/assemble'] | undefined
+  #unlisten: Dispose | undefined
 
   constructor(host: Host) {
     this.#host = host
@@ -27,13 +30,25 @@ export class Assemblies {
     if (!carriesToolsByHost.has(this.#host.root)) this.inspect().catch(() => {})
   }
 
-  note(assembly: Assembly): void {
-    carriesToolsByHost.set(this.#host.root, Array.isArray(assembly.tools))
+  listen(listener: Events['system-prompt/assemble']): void {
+    this.#listener = (assembly, context, next) => {
+      carriesToolsByHost.set(this.#host.root, Array.isArray(assembly.tools))
+      return listener(assembly, context, next)
+    }
+    this.goFirst()
+  }
+
+  /** Puts our listener ahead of any added since, so that it acts last and never offers a tool that one of them removes. */
+  goFirst(): void {
+    if (!this.#listener) return
+    this.#unlisten?.()
+    this.#unlisten = this.#host.on('system-prompt/assemble', this.#listener, { prepend: true })
   }
 
   async inspect(agent?: Agent): Promise<void> {
     const context = agent ? { agent, scope: agent } : {}
     this.#inspections.add(context)
+    this.goFirst()
     await this.#host.systemPrompt.assemble(context)
   }
 
