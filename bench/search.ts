@@ -1,0 +1,122 @@
+/**
+ * `npm run bench -- search --data <folder>`: search beside its peers. Prints the tables of docs/benchmarks.md and
+ * redraws docs/search-quality.svg. The folder holds `sets/<name>/{tools.json,queries.jsonl}` and `catalogs/dev-setup.json`.
+ */
+
+import fs from 'node:fs'
+import path from 'node:path'
+import { parseArgs } from 'node:util'
+import { withProgress } from '../scripts/lib/progress.ts'
+import { ROOT } from '../scripts/lib/project.ts'
+import type { ToolDefinition } from '../src/core/encode.ts'
+import { chart } from './search/chart.ts'
+import {
+  ENGINE_NAMES,
+  type EngineName,
+  evenly,
+  type Figures,
+  geometricMean,
+  installPeers,
+  mean,
+  measure,
+  median,
+  type QuerySet,
+  runTrial,
+} from './search/measure.ts'
+
+/** Sets whose queries have nothing to do with a developer's tools. */
+const OFF_TOPIC_SETS = ['toole-en', 'acebench-zh2zh']
+const SIZES = [25, 183, 1000, 10_000, 100_000]
+const COLD_STARTS = 9
+
+const { data } = parseArgs({ options: { data: { type: 'string' } } }).values
+if (!data) throw new Error('Give --data <folder>, which holds sets/ and catalogs/dev-setup.json.')
+const read = (...parts: string[]): string => fs.readFileSync(path.join(data, ...parts), 'utf8')
+const devSetup: ToolDefinition[] = JSON.parse(read('catalogs/dev-setup.json'))
+const sets = fs.readdirSync(path.join(data, 'sets')).map((name): QuerySet => {
+  const lines = read('sets', name, 'queries.jsonl').trim().split('\n')
+  return { name, tools: JSON.parse(read('sets', name, 'tools.json')), queries: lines.map((line) => JSON.parse(line)) }
+})
+
+function table(header: string[], rows: string[][]): string {
+  const rule = header.map((_, at) => (at === 0 ? '---' : '--:'))
+  return `${[header, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n`
+}
+
+const percent = (value: number): string => value.toFixed(1)
+const amount = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: value < 10 ? 2 : 3 })
+
+async function measureAll(engine: EngineName, group: QuerySet[]): Promise<Figures[]> {
+  const figures: Figures[] = []
+  for (const set of group) figures.push(await measure(engine, set))
+  return figures
+}
+
+async function sideBySide(): Promise<string> {
+  const offTopic = sets.filter(({ name }) => OFF_TOPIC_SETS.includes(name)).map((set) => ({ ...set, tools: devSetup }))
+  const results: { engine: EngineName; own: Figures[]; off: Figures[] }[] = []
+  for (const engine of ENGINE_NAMES) {
+    const both = async () => ({ engine, own: await measureAll(engine, sets), off: await measureAll(engine, offTopic) })
+    results.push(await withProgress(`Measuring ${engine}`, both))
+  }
+  const column = (figures: Figures[], key: keyof Figures): number[] => figures.map((figure) => figure[key])
+  const row = (title: string, cell: (result: (typeof results)[number]) => string) => [title, ...results.map(cell)]
+  const ofSet = (at: number, key: keyof Figures): number[] => results.map(({ own }) => own[at]![key])
+
+  const groups = sets.map(({ name }, at) => ({ name, percents: ofSet(at, 'hit5') }))
+  groups.push({ name: 'mean', percents: results.map(({ own }) => mean(column(own, 'hit5'))) })
+  fs.writeFileSync(path.join(ROOT, 'docs/search-quality.svg'), chart(ENGINE_NAMES, groups))
+
+  const quality = groups.map(({ name, percents }) => [name, ...percents.map(percent)])
+  quality.push(row('mean hit@1', ({ own }) => percent(mean(column(own, 'hit1')))))
+  if (offTopic.length > 0)
+    quality.push(row('off-topic, nothing found', ({ off }) => percent(mean(column(off, 'empty')))))
+
+  const cost = [
+    row('A query, µs', ({ own }) => amount(geometricMean(column(own, 'queryUs')))),
+    row('Index build, ms', ({ engine, own }) =>
+      engine === 'pi' || engine === 'overlap' ? 'no index' : amount(geometricMean(column(own, 'buildMs'))),
+    ),
+    row('Added memory, worst set, MB', ({ own }) => amount(Math.max(...column(own, 'addedMb')))),
+  ]
+  return [table(['Hit@5, %', ...ENGINE_NAMES], quality), table(['', ...ENGINE_NAMES], cost)].join('\n')
+}
+
+async function coldStart(): Promise<string> {
+  const trials = []
+  for (let run = 0; run < COLD_STARTS; run++) {
+    trials.push(await runTrial('lazy-tools', { tools: devSetup, queries: ['创建拉取请求'], rounds: 0 }))
+  }
+  const rows = [
+    ['Import `./core`', amount(median(trials.map(({ importMs }) => importMs)))],
+    [
+      `Then addon, lexicon, index of ${devSetup.length} tools and first search`,
+      amount(median(trials.map(({ firstSearchMs }) => firstSearchMs))),
+    ],
+  ]
+  return table(['In a new process', 'ms'], rows)
+}
+
+/** The sets' tools, each under a name and with a word of its own, so that the vocabulary grows with the catalog. */
+async function scale(): Promise<string> {
+  const pool = sets.flatMap(({ tools }) => tools)
+  const queries = evenly(
+    sets.flatMap((set) => set.queries),
+    500,
+  ).map(({ query }) => query)
+  const rows: string[][] = []
+  for (const size of SIZES) {
+    const tools = evenly(pool, size).map((tool, at) => ({ ...tool, name: `${tool.name}_x${at.toString(36)}` }))
+    const { buildMs, queryUs, addedBytes } = await runTrial('lazy-tools', { tools, queries, rounds: 3 })
+    rows.push([size, median(buildMs), median(queryUs), addedBytes / 1e6].map(amount))
+  }
+  return table(['Tools', 'Index build, ms', 'A query, µs', 'Added memory, MB'], rows)
+}
+
+await withProgress('Installing the peers', installPeers)
+const tables = [
+  await sideBySide(),
+  await withProgress('Starting cold', coldStart),
+  await withProgress('Growing the catalog', scale),
+]
+console.log(`\n${tables.join('\n')}`)
