@@ -112,8 +112,9 @@ def google_apis() -> Iterator[Text]:
     for path in archive.namelist():
         if "/documents/" in path:
             service = Path(path).name.split(".")[0]
-            for description in re.findall(r'"description": ("(?:[^"\\]|\\.)*")', archive.read(path).decode()):
-                yield Text(service, first_sentence(re.sub(r"^(Optional|Required|Output only)\. ", "", json.loads(description))))
+            for quoted in re.findall(r'"description": ("(?:[^"\\]|\\.)*")', archive.read(path).decode()):
+                description = re.sub(r"^(Optional|Required|Output only)\. ", "", json.loads(quoted))
+                yield Text(service, first_sentence(description))
 
 
 def wordnet_senses() -> Iterator[tuple[list[str], str]]:

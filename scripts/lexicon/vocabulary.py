@@ -7,6 +7,7 @@ from pathlib import Path
 import jieba
 
 import teachers
+import traditional
 from sources import Text
 
 GENERAL_CHINESE_WORDS = 21_000
@@ -48,10 +49,10 @@ def chinese(software: list[Text]) -> Counter[str]:
     counts = {
         word: int(count) * (0.1 if part in ("nr", "nrfg", "nrt", "ns") else 1) + 300 * (word in modern and len(word) > 1)
         for word, count, part in entries
-        if CHINESE_WORD.fullmatch(word)
+        if CHINESE_WORD.fullmatch(word) and traditional.simplified(word) == word
     }
     general = shares(dict(Counter(counts).most_common(GENERAL_CHINESE_WORDS)))
-    cut = [(text.origin, list(filter(CHINESE_WORD.fullmatch, jieba.cut(text.chinese)))) for text in software]
+    cut = [(text.origin, list(filter(CHINESE_WORD.fullmatch, jieba.cut(traditional.simplified(text.chinese))))) for text in software]
     return shares(general + spread(cut, 3))
 
 

@@ -16,24 +16,28 @@ export interface ToolDefinition {
 /** The most characters sent of each field; `MAX_FIELD_CHARS` in `src/search/tool.rs`. */
 const MAX_FIELD_CHARS = 2048
 
-/** The most subschemas read of one tool. It also ends the walk of a cyclic object. */
-const MAX_SCHEMAS = 256
+/** Parameters past this much text add time and memory, and measurably nothing to the ranking. */
+const ENOUGH_PARAMETER_CHARS = 512
+
+/** The most subschemas read of one tool, and the most items of one list. It also ends the walk of a cyclic object. */
+const MAX_ITEMS = 256
 
 /**
  * Writes a bounded part of each tool as the one string that `decode_tools` reads: name, description, keywords and
  * parameter text, each ended by NUL. Whatever is not text counts as empty, so no definition makes it throw.
  */
 export function encodeTools(tools: readonly ToolDefinition[]): string {
-  let encoded = ''
+  const fields: string[] = []
   for (const tool of tools) {
-    encoded += field(tool?.name) + field(tool?.description) + field(words(tool?.keywords))
-    encoded += field(parameterText(tool?.parameters))
+    fields.push(field(tool?.name), field(tool?.description), field(words(tool?.keywords)))
+    fields.push(field(parameterText(tool?.parameters as Schema | undefined)))
   }
-  return encoded
+  fields.push('')
+  return fields.join('\0')
 }
 
 function field(text: unknown): string {
-  return `${clip(text).replaceAll('\0', ' ')}\0`
+  return clip(text).replaceAll('\0', ' ')
 }
 
 function clip(text: unknown): string {
@@ -44,37 +48,51 @@ function clip(text: unknown): string {
 function words(list: unknown): string {
   if (!Array.isArray(list)) return clip(list)
   let text = ''
-  for (let at = 0; at < Math.min(list.length, MAX_SCHEMAS) && text.length < MAX_FIELD_CHARS; at++) {
-    text += `${clip(list[at])} `
+  for (let at = 0; at < list.length && at < MAX_ITEMS; at++) text += `${clip(list[at])} `
+  return text
+}
+
+/** What is read of a JSON Schema. A stranger's may hold anything, but reading a property of any value is safe. */
+interface Schema {
+  description?: unknown
+  enum?: unknown
+  items?: Schema
+  properties?: Members
+  anyOf?: Members
+  oneOf?: Members
+  allOf?: Members
+  $defs?: Members
+  definitions?: Members
+}
+
+type Members = Record<string, Schema | undefined>
+
+/** Property names, descriptions and allowed values, outermost first. A `$ref` is not followed; the root's `$defs` are read. */
+function parameterText(root: Schema | undefined): string {
+  const schemas = [root]
+  let text = addMembers(root?.properties, schemas)
+  addMembers(root?.$defs ?? root?.definitions, schemas)
+  for (let at = 0; at < schemas.length && at < MAX_ITEMS && text.length < ENOUGH_PARAMETER_CHARS; at++) {
+    const schema = schemas[at]
+    if (!schema) continue
+    if (schema.description) text += `${clip(schema.description)} `
+    if (schema.enum) text += words(schema.enum)
+    if (schema.items) schemas.push(schema.items)
+    if (schema.properties && at > 0) text += addMembers(schema.properties, schemas)
+    const alternatives = schema.anyOf ?? schema.oneOf ?? schema.allOf
+    if (alternatives) addMembers(alternatives, schemas)
   }
   return text
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null
-}
-
-/** Property names, descriptions and allowed values, outermost first. A `$ref` is not followed; its `$defs` are read. */
-function parameterText(root: unknown): string {
-  const schemas = isObject(root) ? [root] : []
-  let text = ''
-  const addEach = (group: unknown, withNames: boolean): void => {
-    if (!isObject(group)) return
-    for (const name of Object.keys(group)) {
-      if (schemas.length >= MAX_SCHEMAS) return
-      if (withNames) text += `${clip(name)}\n`
-      const schema = group[name]
-      schemas.push(isObject(schema) ? schema : {})
-    }
+/** Queues the schemas of an object or array, and returns their names. */
+function addMembers(members: Members | undefined, schemas: (Schema | undefined)[]): string {
+  let names = ''
+  if (typeof members !== 'object') return names
+  for (const name in members) {
+    if (schemas.length >= MAX_ITEMS) break
+    names += `${clip(name)} `
+    schemas.push(members[name])
   }
-  for (const schema of schemas) {
-    if (text.length >= MAX_FIELD_CHARS) break
-    if (schema.description) text += `${clip(schema.description)}\n`
-    if (schema.enum) text += `${words(schema.enum)}\n`
-    addEach(schema.properties, true)
-    addEach(schema.anyOf ?? schema.oneOf ?? schema.allOf, false)
-    addEach(schema.$defs ?? schema.definitions, false)
-    if (isObject(schema.items) && schemas.length < MAX_SCHEMAS) schemas.push(schema.items)
-  }
-  return text
+  return names
 }

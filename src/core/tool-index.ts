@@ -14,8 +14,8 @@ export interface SearchOptions {
   limit?: number | undefined
 }
 
-/** Tools are encoded this many at a time, because a string has a greatest length. */
-const SLICE = 1000
+/** Tools are encoded this many at a time: a string has a greatest length, and small ones reuse freed memory. */
+const SLICE = 64
 
 /** Enough of a query for the addon to see that it is too long, without copying all of a huge one. */
 const QUERY_UNITS_SENT = 16_384

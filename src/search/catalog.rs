@@ -47,7 +47,10 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn read(tools: &[Tool], lexicon: Option<&Lexicon>) -> Self {
-        let catalog = Self { vocabulary: Vocabulary::default(), tokens: Vec::new(), starts: vec![0] };
+        // Enough for Chinese, at a token a character; pages that are never written cost no memory.
+        let bytes: usize = tools.iter().flat_map(|tool| Field::ALL.map(|field| field.of(tool).len())).sum();
+        let catalog =
+            Self { vocabulary: Vocabulary::default(), tokens: Vec::with_capacity(bytes / 3), starts: vec![0] };
         let mut reader = CatalogReader { catalog, lexicon };
         let mut analyzer = Analyzer::default();
         for tool in tools {

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::Lexicon;
 use super::catalog::{Catalog, Field};
-use super::lexicon::{DIMENSIONS, Direction};
+use super::lexicon::{DIMENSIONS, Entry};
 use super::postings::Postings;
 use super::text::Kind;
 
@@ -21,8 +21,11 @@ const HALF_WEIGHT_PLACE: f32 = 40.0;
 /// The words read of each field.
 const MAX_WORDS: usize = 64;
 
-/// A unit vector is stored at this scale. No axis of one comes near a half, since directions are spread evenly.
+/// A unit vector is stored at this scale. Directions are spread evenly over the axes, so hardly any is clipped.
 const SCALE: f32 = 300.0;
+
+/// Adding this leaves a small float's nearest integer in its low bits. Unlike a cast, that is vectorised.
+const ROUNDER: f32 = (3 << 22) as f32;
 
 /// A sum of directions.
 #[derive(Clone, Copy)]
@@ -38,9 +41,9 @@ impl Default for Sum {
 }
 
 impl Sum {
-    /// The sum of `directions`, each with its weight.
-    pub fn of(directions: &[(&Direction, f32)]) -> Self {
-        Self(weighted_sum(directions))
+    /// The sum of the directions of `words`, each with its weight.
+    pub fn of(words: &[(Entry, f32)], lexicon: &Lexicon) -> Self {
+        Self(weighted_sum(words, lexicon))
     }
 
     fn length(&self) -> f32 {
@@ -59,7 +62,11 @@ impl Sum {
 
     pub fn gist(&self) -> Gist {
         let scale = SCALE / self.length();
-        self.0.map(|axis| (axis * scale + 0.5f32.copysign(axis)) as i8)
+        let mut gist = [0; DIMENSIONS];
+        for (stored, axis) in gist.iter_mut().zip(self.0) {
+            *stored = ((axis * scale).clamp(-127.0, 127.0) + ROUNDER).to_bits() as i8;
+        }
+        gist
     }
 }
 
@@ -70,7 +77,7 @@ pub fn rarity_weight(rarity: f32) -> f32 {
 
 pub fn of_tools(catalog: &Catalog, postings: &Postings, lexicon: &Lexicon) -> Vec<Gist> {
     let shares = [NAME_SHARE, NAME_SHARE, 1.0, PARAMETERS_SHARE];
-    let mut directions = Vec::new();
+    let mut weighted = Vec::new();
     let of_tool = |tool| {
         let mut sum = Sum::default();
         for (field, share) in Field::ALL.into_iter().zip(shares) {
@@ -79,13 +86,13 @@ pub fn of_tools(catalog: &Catalog, postings: &Postings, lexicon: &Lexicon) -> Ve
                 .iter()
                 .filter(|token| token.kind != Kind::Pair || field == Field::Parameters);
             let words = tokens.filter_map(|token| Some((token.entry?, token.term))).take(MAX_WORDS);
-            directions.clear();
-            directions.extend(words.enumerate().map(|(place, (entry, term))| {
+            weighted.clear();
+            weighted.extend(words.enumerate().map(|(place, (entry, term))| {
                 let weight = lexicon.importance(entry) * rarity_weight(postings.rarity(term));
-                (lexicon.direction(entry), weight / (HALF_WEIGHT_PLACE + place as f32))
+                (entry, weight / (HALF_WEIGHT_PLACE + place as f32))
             }));
-            if !directions.is_empty() {
-                sum.add_unit(&Sum::of(&directions), share);
+            if !weighted.is_empty() {
+                sum.add_unit(&Sum::of(&weighted, lexicon), share);
             }
         }
         sum.gist()
@@ -94,11 +101,11 @@ pub fn of_tools(catalog: &Catalog, postings: &Postings, lexicon: &Lexicon) -> Ve
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn weighted_sum(directions: &[(&Direction, f32)]) -> [f32; DIMENSIONS] {
+fn weighted_sum(words: &[(Entry, f32)], lexicon: &Lexicon) -> [f32; DIMENSIONS] {
     let mut sum = [0.0; DIMENSIONS];
     let (low, high) = sum.split_at_mut(DIMENSIONS / 2);
-    for &(direction, weight) in directions {
-        for ((low, high), byte) in low.iter_mut().zip(high.iter_mut()).zip(direction) {
+    for &(entry, weight) in words {
+        for ((low, high), byte) in low.iter_mut().zip(high.iter_mut()).zip(lexicon.direction(entry)) {
             *low += (f32::from(byte & 15) - 7.5) * weight;
             *high += (f32::from(byte >> 4) - 7.5) * weight;
         }

@@ -37,46 +37,33 @@ pub struct Postings {
 
 impl Postings {
     pub fn new(catalog: &Catalog) -> Self {
-        let (tool_count, term_count) = (catalog.tool_count(), catalog.vocabulary.term_count());
+        let spreads = spreads(catalog);
+        let highest = inverse_frequency(1.0, catalog.tool_count());
+        let rarity = |spread: &Spread| inverse_frequency(spread.weighted.max(1.0), catalog.tool_count()) / highest;
+        let mut starts = vec![0];
+        starts.extend(spreads.iter().scan(0, |end, spread| {
+            *end += spread.tools;
+            Some(*end)
+        }));
+
         let mean_lengths = Field::ALL.map(|field| mean_length(catalog, field));
-        let mut by_tool: Vec<(Term, Posting)> = Vec::new();
-        let mut counts = vec![0.0; term_count];
-        let mut starts = vec![0u32; term_count + 1];
-        let mut spreads = vec![0.0; term_count];
-        for tool in 0..tool_count {
-            let first = by_tool.len();
+        let mut postings = vec![Posting::default(); starts[spreads.len()] as usize];
+        // For each term: the end of its list so far, and the last tool on it.
+        let mut ends: Vec<(u32, u32)> = starts.iter().map(|&start| (start, NO_TOOL)).collect();
+        for tool in 0..catalog.tool_count() as u32 {
             for field in Field::ALL {
-                let tokens = catalog.tokens(tool, field);
+                let tokens = catalog.tokens(tool as usize, field);
                 let weight = occurrence_weight(field, tokens.len() as f32 / mean_lengths[field as usize]);
                 for token in tokens {
-                    let term = token.term as usize;
-                    if counts[term] == 0.0 {
-                        by_tool.push((token.term, Posting { tool: tool as u32, impact: 0.0 }));
-                        starts[term] += 1;
-                        spreads[term] += if field == Field::Parameters { PASSING_MENTION } else { 1.0 };
-                    }
-                    counts[term] += weight;
+                    let (end, last_tool) = &mut ends[token.term as usize];
+                    *end += u32::from(std::mem::replace(last_tool, tool) != tool);
+                    let posting = &mut postings[*end as usize - 1];
+                    *posting = Posting { tool, impact: posting.impact + weight };
                 }
             }
-            for (term, posting) in &mut by_tool[first..] {
-                let count: f32 = std::mem::take(&mut counts[*term as usize]);
-                posting.impact = count / (count + SATURATION);
-            }
         }
-
-        // A counting sort by term: each list's end first, then filled backwards, which leaves its start.
-        for term in 1..=term_count {
-            starts[term] += starts[term - 1];
-        }
-        let mut postings = vec![Posting::default(); by_tool.len()];
-        for &(term, posting) in by_tool.iter().rev() {
-            starts[term as usize] -= 1;
-            postings[starts[term as usize] as usize] = posting;
-        }
-        let highest = inverse_frequency(1.0, tool_count);
-        let rarities =
-            spreads.iter().map(|&spread: &f32| inverse_frequency(spread.max(1.0), tool_count) / highest).collect();
-        Self { postings, starts, rarities }
+        postings.iter_mut().for_each(|posting| posting.impact /= posting.impact + SATURATION);
+        Self { postings, starts, rarities: spreads.iter().map(rarity).collect() }
     }
 
     pub fn of(&self, term: Term) -> &[Posting] {
@@ -93,6 +80,33 @@ impl Postings {
     pub fn rarity(&self, term: Term) -> f32 {
         self.rarities[term as usize]
     }
+}
+
+const NO_TOOL: u32 = u32::MAX;
+
+/// How many tools have a term.
+#[derive(Clone, Copy)]
+struct Spread {
+    tools: u32,
+    /// Counting less those that have it only in their parameters.
+    weighted: f32,
+    last_tool: u32,
+}
+
+fn spreads(catalog: &Catalog) -> Vec<Spread> {
+    let mut spreads = vec![Spread { tools: 0, weighted: 0.0, last_tool: NO_TOOL }; catalog.vocabulary.term_count()];
+    for tool in 0..catalog.tool_count() as u32 {
+        for field in Field::ALL {
+            let weight = if field == Field::Parameters { PASSING_MENTION } else { 1.0 };
+            for token in catalog.tokens(tool as usize, field) {
+                let spread = &mut spreads[token.term as usize];
+                let is_first = u8::from(std::mem::replace(&mut spread.last_tool, tool) != tool);
+                spread.tools += u32::from(is_first);
+                spread.weighted += f32::from(is_first) * weight;
+            }
+        }
+    }
+    spreads
 }
 
 /// Over the tools that have the field at all.

@@ -12,6 +12,9 @@ const WHOLE_WEIGHT: f32 = 0.6;
 const PAIR_WEIGHT: f32 = 0.3;
 const NUMBER_WEIGHT: f32 = 0.3;
 
+/// The distinct words read of one query. Each costs a pass over the catalog.
+const MAX_CLAUSES: u32 = 256;
+
 /// The unknown words of one query that are tried as typos. Most are names.
 const MAX_CORRECTIONS: u32 = 2;
 
@@ -62,7 +65,7 @@ pub struct Query {
     /// The query's words, each ended by a newline, clause by clause. A phrase has its last word.
     pub words: String,
     /// The clauses' entries, with their weights in the gist.
-    pub entries: Vec<(Entry, f32)>,
+    entries: Vec<(Entry, f32)>,
     seen: foldhash::HashSet<(Option<Term>, Option<Entry>, Key)>,
     place: u32,
     corrections: u32,
@@ -99,10 +102,9 @@ impl Query {
         self.speaks_of_tools && self.is_vague
     }
 
-    pub fn gist(&self, lexicon: &Lexicon) -> Gist {
-        let directions: Vec<_> =
-            self.entries.iter().map(|&(entry, weight)| (lexicon.direction(entry), weight)).collect();
-        Sum::of(&directions).gist()
+    /// `None` if the lexicon has none of its words.
+    pub fn gist(&self, lexicon: &Lexicon) -> Option<Gist> {
+        (!self.entries.is_empty()).then(|| Sum::of(&self.entries, lexicon).gist())
     }
 }
 
@@ -144,7 +146,9 @@ impl QueryReader<'_> {
         let Self { query, context: Context { vocabulary, postings, lexicon } } = self;
         query.place += u32::from(kind == Kind::Word);
         let clause = query.seen.len() as u32;
-        if !query.seen.insert((word.term, word.entry, Key::of(if word.entry.is_some() { "" } else { text }))) {
+        if clause == MAX_CLAUSES
+            || !query.seen.insert((word.term, word.entry, Key::of(if word.entry.is_some() { "" } else { text })))
+        {
             return;
         }
         query.words.extend([text, "\n"]);

@@ -54,8 +54,8 @@ impl Ranking {
             scores.resize(index.tool_count, 0.0);
         }
         self.score_keywords(index);
-        if let Some(lexicon) = lexicon.filter(|_| !self.query.entries.is_empty()) {
-            gist::cosines(&self.query.gist(lexicon), &index.gists, &mut self.cosines);
+        if let Some(gist) = lexicon.and_then(|lexicon| self.query.gist(lexicon)) {
+            gist::cosines(&gist, &index.gists, &mut self.cosines);
         }
         self.keyword_scale = score::keyword_scale(highest(&self.keywords), &self.query);
         self.rough.clear();

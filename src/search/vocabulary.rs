@@ -29,8 +29,11 @@ impl Vocabulary {
 
     #[cold]
     fn add_new(&mut self, key: Key, text: &str, lexicon: Option<&Lexicon>) -> Word {
-        let next = || post_increment(&mut self.term_count);
-        let word = Word::new(text, lexicon, |stem| Some(*self.by_stem.entry(stem).or_insert_with(next)));
+        let mut next = || post_increment(&mut self.term_count);
+        let word = Word::new(text, lexicon, |stem| match stem {
+            Some(stem) => Some(*self.by_stem.entry(stem).or_insert_with(next)),
+            None => Some(next()),
+        });
         if let (Some(lexicon), Some(entry), Some(term)) = (lexicon, word.entry, word.term) {
             self.by_head.entry(lexicon.head(entry)).or_insert(term);
         }
@@ -45,7 +48,7 @@ impl Vocabulary {
     /// Looks a query's word up.
     pub fn find(&self, text: &str, lexicon: Option<&Lexicon>) -> Word {
         let known = self.words.get(&Key::of(text)).copied();
-        known.unwrap_or_else(|| Word::new(text, lexicon, |stem| self.by_stem.get(&stem).copied()))
+        known.unwrap_or_else(|| Word::new(text, lexicon, |stem| self.by_stem.get(&stem?).copied()))
     }
 
     /// The word that some tool spells exactly so, unless it is a stop word.

@@ -52,11 +52,11 @@ fn parse_sections(bytes: Vec<u8>) -> Option<Lexicon> {
         .map(|&[low, high, cost, importance, relation_count]| {
             let first_relation = next_relation as u32;
             next_relation += 3 * usize::from(relation_count);
-            Record { head: entry(low, high), cost, importance, relation_count, first_relation }
+            Record { head: Entry::from_bytes(low, high), cost, importance, relation_count, first_relation }
         })
         .collect();
-    let spelled = bytes[spelled].as_chunks().0.iter().map(|&[low, high]| entry(low, high));
-    let related = bytes[relations.clone()].as_chunks().0.iter().map(|&[low, high, _]| entry(low, high));
+    let spelled = bytes[spelled].as_chunks().0.iter().map(|&[low, high]| Entry::from_bytes(low, high));
+    let related = bytes[relations.clone()].as_chunks().0.iter().map(|&[low, high, _]| Entry::from_bytes(low, high));
     let highest = spelled.clone().chain(related).chain(records.iter().map(|record| record.head)).max()?;
     let fits = next_relation == relations.end && directions.len() == records.len() * DIMENSIONS / 2;
     if !fits || highest.index() >= records.len() {
@@ -79,8 +79,4 @@ fn parse_sections(bytes: Vec<u8>) -> Option<Lexicon> {
     let mut characters = str::from_utf8(&bytes[characters]).ok()?.chars();
     let simplified = std::iter::from_fn(|| characters.next().zip(characters.next())).collect();
     Some(Lexicon { simplified, by_key, phrases, records, spellings, directions: directions.start, bytes })
-}
-
-pub fn entry(low: u8, high: u8) -> Entry {
-    Entry(u16::from_le_bytes([low, high]))
 }

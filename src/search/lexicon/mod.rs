@@ -5,6 +5,7 @@ mod file;
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
+use std::num::NonZeroU16;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -18,15 +19,20 @@ use crate::Error;
 pub(super) const DIMENSIONS: usize = 128;
 
 /// A word's direction, at four bits an axis.
-pub(super) type Direction = [u8; DIMENSIONS / 2];
+type Direction = [u8; DIMENSIONS / 2];
 
 /// One word with its inflections, or one phrase of two English words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Entry(u16);
+pub(super) struct Entry(NonZeroU16);
 
 impl Entry {
-    pub fn index(self) -> usize {
-        self.0.into()
+    /// Counted from 1, so that an `Option` of it takes two bytes too.
+    fn from_bytes(low: u8, high: u8) -> Self {
+        Self(NonZeroU16::MIN.saturating_add(u16::from_le_bytes([low, high])))
+    }
+
+    fn index(self) -> usize {
+        usize::from(self.0.get() - 1)
     }
 }
 
@@ -103,7 +109,7 @@ impl Lexicon {
         let record = self.records[entry.index()];
         let relations = self.bytes[record.first_relation as usize..].as_chunks().0;
         (relations[..record.relation_count.into()].iter())
-            .map(|&[low, high, strength]| (file::entry(low, high), f32::from(strength) / 255.0))
+            .map(|&[low, high, strength]| (Entry::from_bytes(low, high), f32::from(strength) / 255.0))
     }
 
     pub(super) fn direction(&self, entry: Entry) -> &Direction {
@@ -113,7 +119,7 @@ impl Lexicon {
     /// The usual spelling. Slow: only explanations need it.
     pub(super) fn spelling(&self, entry: Entry) -> &str {
         let spelled =
-            self.bytes[self.spellings.end + 4..].as_chunks().0.iter().map(|&[low, high]| file::entry(low, high));
+            self.bytes[self.spellings.end + 4..].as_chunks().0.iter().map(|&[low, high]| Entry::from_bytes(low, high));
         let spellings = str::from_utf8(&self.bytes[self.spellings.clone()]).unwrap_or_default().split('\n');
         spellings.zip(spelled).find(|&(_, other)| other == entry).map_or("", |(spelling, _)| spelling)
     }

@@ -11,6 +11,9 @@ use super::tool::MAX_FIELD_CHARS;
 use spelling::{Form, bare, matches_wildcards, skeleton, unquoted, with_plain_separators};
 use suggest::Suggester;
 
+/// The names read of one query. Each may stand for a tool of every server.
+const MAX_LISTED: usize = 100;
+
 /// What a typed name stands for. Each number is a position in the list given to [`Names::new`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Lookup {
@@ -106,7 +109,7 @@ impl Names {
         }
         // Among other words, `read` is a verb; only `read_file` is surely a name.
         if query.contains('_') {
-            for identifier in list_items(query).filter(|item| item.contains('_')) {
+            for identifier in list_items(query).filter(|item| item.contains('_')).take(MAX_LISTED) {
                 self.resolve(identifier, key, tools);
             }
             drop_repeats(tools);
@@ -115,8 +118,8 @@ impl Names {
 
     /// Fills `tools` if every item of `query`, and more than one, is a name.
     fn resolve_list(&self, query: &str, key: &mut String, tools: &mut Vec<usize>) -> bool {
-        let is_list =
-            list_items(query).nth(1).is_some() && list_items(query).all(|item| self.resolve(item, key, tools));
+        let is_list = list_items(query).nth(1).is_some()
+            && list_items(query).take(MAX_LISTED).all(|item| self.resolve(item, key, tools));
         if !is_list {
             tools.clear();
         }

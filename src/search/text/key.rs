@@ -5,6 +5,8 @@ use std::hash::{BuildHasher, Hasher};
 /// The 64-bit hash of a word. Two of a million words share one with a chance of 1 in 30 million, and would then only
 /// find each other's tools.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+// Packed, because a table pads each entry to its key's alignment.
+#[repr(Rust, packed(2))]
 pub struct Key(u64);
 
 impl Key {

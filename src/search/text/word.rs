@@ -22,15 +22,15 @@ pub struct Word {
 }
 
 impl Word {
-    /// Looks `text` up in the lexicon, and asks `term_of` for the term of its stem unless it is a stop word.
-    pub fn new(text: &str, lexicon: Option<&Lexicon>, term_of: impl FnOnce(Key) -> Option<Term>) -> Self {
-        let key = Key::of(text);
-        let entry = lexicon.and_then(|lexicon| lexicon.entry(key));
+    /// Looks `text` up in the lexicon. Unless it is a stop word, `term_of` is asked for its term, and given its stem
+    /// if it may be English.
+    pub fn new(text: &str, lexicon: Option<&Lexicon>, term_of: impl FnOnce(Option<Key>) -> Option<Term>) -> Self {
+        let entry = lexicon.and_then(|lexicon| lexicon.entry(Key::of(text)));
         if is_stop_word(text) {
             return Self { entry, is_stop: true, ..Self::default() };
         }
-        let stem = if text.is_ascii() { Key::of(&Stemmer::create(Algorithm::English).stem(text)) } else { key };
-        let entry = entry.or_else(|| lexicon?.entry(stem));
+        let stem = text.is_ascii().then(|| Key::of(&Stemmer::create(Algorithm::English).stem(text)));
+        let entry = entry.or_else(|| lexicon?.entry(stem?));
         let seam = lexicon.filter(|_| entry.is_none()).and_then(|lexicon| compound::seam(text, lexicon));
         Self { term: term_of(stem), entry, is_stop: false, seam: seam.unwrap_or(0) as u8 }
     }
