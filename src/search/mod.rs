@@ -1,4 +1,14 @@
-//! Finds tools by keywords or by name.
+//! Finds tools by keywords or by name. `docs/search.md` describes the method.
+//!
+//! | Module | Answers |
+//! |---|---|
+//! | `text` | What are the words of this text? |
+//! | `lexicon` | Which words relate to this one, and what is it about? |
+//! | `catalog`, `vocabulary` | Which *terms* (stems, Chinese words, pairs of characters) does each tool have? |
+//! | `postings`, `gist`, `headline` | The three kinds of evidence: keywords, topic, and a close look at the first words |
+//! | `query` | Which terms satisfy each word of the query? |
+//! | `score`, `ranking`, `explain` | How does the evidence add up, which tools come first, and why? |
+//! | `names` | Which tool does this name stand for? |
 
 mod catalog;
 mod explain;

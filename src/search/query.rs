@@ -12,6 +12,9 @@ const WHOLE_WEIGHT: f32 = 0.6;
 const PAIR_WEIGHT: f32 = 0.3;
 const NUMBER_WEIGHT: f32 = 0.3;
 
+/// A long request says what it wants first, and then gives the details. The word at this place counts half.
+const HALF_WEIGHT_WORD: f32 = 50.0;
+
 /// The distinct words read of one query. Each costs a pass over the catalog.
 const MAX_CLAUSES: u32 = 256;
 
@@ -168,7 +171,8 @@ impl QueryReader<'_> {
 
         let alternatives = &mut query.alternatives[first..];
         let importance = known.map_or(UNKNOWN_IMPORTANCE, |(lexicon, entry)| lexicon.importance(entry));
-        let weight = kind_weight(text, kind) * (LEAST_IMPORTANCE + importance);
+        let earliness = HALF_WEIGHT_WORD / (HALF_WEIGHT_WORD + place as f32);
+        let weight = earliness * kind_weight(text, kind) * (LEAST_IMPORTANCE + importance);
         let best_rarity = alternatives.first().map_or(ABSENT_RARITY, |best| postings.rarity(best.term));
         for alternative in alternatives.iter_mut() {
             let rarity = postings.rarity(alternative.term);
@@ -182,7 +186,7 @@ impl QueryReader<'_> {
             query.known_mass += if known.is_some() { weight * best_rarity } else { 0.0 };
         }
         if let Some(entry) = word.entry.filter(|_| kind != Kind::Pair) {
-            query.entries.push((entry, importance * gist::rarity_weight(best_rarity)));
+            query.entries.push((entry, earliness * importance * gist::rarity_weight(best_rarity)));
         }
     }
 }
