@@ -31,8 +31,14 @@ describe('words', () => {
       ['创建拉取请求', 'mcp__forge__create_pull_request'],
       ['删除仓库', 'mcp__forge__delete_repository'],
       ['修改工单', 'mcp__forge__update_issue'],
+      ['删个分支', 'mcp__forge__delete_branch'],
       ['刪除資料夾', 'mcp__disk__delete_directory'],
     ])
+  })
+
+  test('a Chinese word is found with a measure word spoken inside it', () => {
+    assert.match(found(developer, '帮我截个图')[0], /screenshot$/)
+    assertFirst(developer, [['新建一个页面', 'mcp__notes__create_page']])
   })
 
   test('an English query finds a Chinese tool', () => {
@@ -122,7 +128,13 @@ describe('the floor', () => {
   })
 
   test('a question about what tools exist finds none of them', () => {
-    for (const query of ['有哪些工具', '列出所有可用的工具', 'what tools are there', 'list all available tools']) {
+    for (const query of [
+      '有哪些工具',
+      '列出所有可用的工具',
+      '你能做什么',
+      'what tools are there',
+      'list all available tools',
+    ]) {
       assert.deepEqual(found(index, query), [], query)
     }
     assertFirst(index, [['tool to list every branch', 'mcp__forge__list_branch']])

@@ -16,7 +16,10 @@ const MASS_SHARE: f32 = 0.25;
 pub const NAMED: f32 = 10.0;
 
 /// Below this [`relevance`] of the best tool, the catalog has nothing for the query.
-const FLOOR: f32 = 0.38;
+const FLOOR: f32 = 0.35;
+
+/// The most that is added to the floor for a short query, whose few words resemble some tool more easily by chance.
+const SHORT_QUERY_FLOOR: f32 = 0.35;
 
 /// The share of the floor that holds for words that the lexicon lacks, which have no gist to add to their relevance.
 const FLOOR_WITHOUT_GIST: f32 = 0.25;
@@ -52,13 +55,13 @@ pub fn relevance(keywords: f32, cosine: f32, query: &Query) -> f32 {
 /// The relevance of having `present` of the query's mass at all. It clears the floor for a tool that has nearly every
 /// word, even if only deep in its parameters.
 pub fn relevance_of_presence(present: f32, query: &Query) -> f32 {
-    (present / query.mass).powi(2) / 2.0
+    (present / query.mass).powi(3) * (FLOOR + SHORT_QUERY_FLOOR)
 }
 
 /// The least [`relevance`] at which a catalog has something for `query`.
 pub fn floor(query: &Query) -> f32 {
     let with_gist = (2.0 * query.known_mass / query.mass).min(1.0);
-    FLOOR * (FLOOR_WITHOUT_GIST + (1.0 - FLOOR_WITHOUT_GIST) * with_gist)
+    (FLOOR + SHORT_QUERY_FLOOR / (1.0 + query.mass)) * (FLOOR_WITHOUT_GIST + (1.0 - FLOOR_WITHOUT_GIST) * with_gist)
 }
 
 pub fn is_confident(relevance: f32, score: f32, best_score: f32) -> bool {

@@ -23,11 +23,25 @@ impl Run {
     pub fn set(&mut self, text: &str, lexicon: Option<&Lexicon>) {
         self.text.clear();
         self.offsets.clear();
-        for character in text.chars() {
+        let mut rest = text.chars();
+        while let Some(written) = rest.next() {
+            let character = lexicon.map_or(written, |lexicon| lexicon.simplified(written));
+            if character == '个' && lexicon.is_some_and(|lexicon| self.is_inside_word(rest.as_str(), lexicon)) {
+                continue;
+            }
             self.offsets.push(self.text.len());
-            self.text.push(lexicon.map_or(character, |lexicon| lexicon.simplified(character)));
+            self.text.push(character);
         }
         self.offsets.push(self.text.len());
+    }
+
+    /// Whether a 个 before `rest` is spoken inside a word, as 截个图 is 截图, and is no part of one, as in 一个 and 个人.
+    fn is_inside_word(&self, rest: &str, lexicon: &Lexicon) -> bool {
+        let is_word = |pair: [char; 2]| lexicon.entry(Key::of(&String::from_iter(pair))).is_some();
+        let around = self.text.chars().next_back().zip(rest.chars().next().map(|after| lexicon.simplified(after)));
+        around.is_some_and(|(before, after)| {
+            is_word([before, after]) && !is_word([before, '个']) && !is_word(['个', after])
+        })
     }
 
     pub fn char_count(&self) -> usize {
