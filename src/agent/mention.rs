@@ -1,19 +1,14 @@
 //! Which tools does a message name, and may its author load them?
 
-use indexmap::IndexMap;
-
 use super::catalog::{is_ours, mcp_parts, short_name};
 use super::loaded::Reason;
 use super::needs::{SPILLED_IMAGE_NOTICE, Signal};
+use super::words::{Words, words};
 use super::{Agent, Definitions};
-use crate::search::{MAX_QUERY_CHARS, name_words};
-use crate::text::clipped;
+use crate::search::name_words;
 
 /// The most tools that one text loads. More than this is a catalog, not a request.
 const MAX_MENTIONS: usize = 20;
-/// The most distinct words of one text that are looked up.
-const MAX_WORDS: usize = 2000;
-const MAX_NAME_BYTES: usize = 128;
 
 /// Sources that carry text from the web, a tool or another conversation, or that list what merely exists.
 const RELAYS: [&str; 8] = [
@@ -59,9 +54,6 @@ pub(super) struct Heard {
     reason: Reason,
 }
 
-/// Each word, and whether backticks or the word "tool" beside it mark it as a name.
-type Words = IndexMap<String, bool>;
-
 impl Heard {
     /// Names that were typed as names.
     pub fn names(names: Vec<String>, reason: Reason) -> Self {
@@ -74,38 +66,6 @@ impl Heard {
     }
 }
 
-/// The words of `text` that no one would write unless they meant a name.
-fn words(text: &str) -> Words {
-    let is_name_part = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-');
-    let mut words = Words::new();
-    let mut start = 0;
-    for piece in text.split_inclusive(|letter| !is_name_part(letter)) {
-        let word = piece.trim_end_matches(|letter| !is_name_part(letter));
-        let (before, after) = (&text[..start], &text[start + word.len()..]);
-        start += piece.len();
-        let is_marked = (before.ends_with('`') && after.starts_with('`'))
-            || [" tool", "工具", " 工具"].iter().any(|mark| {
-                after.strip_prefix(mark).is_some_and(|rest| !mark.is_ascii() || !rest.starts_with(is_name_part))
-            });
-        let is_camel_case =
-            word.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-        // Part of a path, or a function of the user's own program.
-        let is_code = before.ends_with(['/', '\\'])
-            || (!word.starts_with("mcp__")
-                && (after.starts_with(['(', '/'])
-                    || before.strip_suffix('.').is_some_and(|rest| rest.ends_with(is_name_part))
-                    || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_name_part))));
-        if (1..=MAX_NAME_BYTES).contains(&word.len()) && !is_code && (is_marked || is_camel_case || word.contains('_'))
-        {
-            *words.entry(word.to_owned()).or_default() |= is_marked;
-        }
-        if words.len() == MAX_WORDS {
-            break;
-        }
-    }
-    words
-}
-
 impl Agent {
     /// Reads a message for tools to load by the next request. Only the user, a parent agent and the host can name one.
     pub fn hear(&mut self, message: &Message) {
@@ -113,11 +73,11 @@ impl Agent {
         if let Some(signal) = Signal::of_source(source) {
             self.signal(signal);
         }
+        if source == "user" {
+            self.keep_for_preload(&message.text);
+        }
         let is_relayed =
             RELAYS.contains(&source) || message.form.as_deref().is_some_and(|form| RELAYING_FORMS.contains(&form));
-        if source == "user" && self.engine.config.preload > 0 && !self.history.has_answer() {
-            self.history.opening.get_or_insert_with(|| clipped(&message.text, MAX_QUERY_CHARS - 1));
-        }
         if message.from_parent || !is_relayed {
             self.heard.push(Heard { words: words(&message.text), reason: Reason::Named });
         }
@@ -180,37 +140,5 @@ impl Agent {
         let is_unmistakable =
             is_marked || word.contains("__") || name_words(short_name(self.catalog.name(tool))).len() > 1;
         (is_unmistakable && self.catalog.is_deferrable(tool)).then_some(tool)
-    }
-
-    /// Whether [`preload`](Self::preload) has work to do, and so needs the index.
-    pub fn wants_preload(&self) -> bool {
-        self.deferring && self.history.opening.is_some()
-    }
-
-    /// Loads the confident matches for the first user message.
-    pub fn preload(&mut self, definitions: Definitions) {
-        let (Some(query), Some(corpus)) = (self.history.opening.take(), &self.corpus) else { return };
-        let hits = corpus.search(&query, self.engine.config.preload, |name| self.catalog.deferrable_position(name));
-        for hit in hits.into_iter().filter(|hit| hit.confident) {
-            self.load_unasked(hit.tool, Reason::Preload, definitions);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn heard(text: &str) -> String {
-        words(text).into_keys().collect::<Vec<_>>().join(" ")
-    }
-
-    #[test]
-    fn only_words_that_look_like_names_are_heard() {
-        assert_eq!(heard("Use todo_write, then TodoWrite."), "todo_write TodoWrite");
-        assert_eq!(heard("请用mcp__wiki__find查一下"), "mcp__wiki__find");
-        assert_eq!(heard("present the workflow toolbox"), "");
-        assert_eq!(heard("use `present`, the workflow tool, 或 subagent 工具"), "present workflow subagent");
-        assert_eq!(heard("fix read_file() in src/job_list and self.send_message in read_image.py"), "");
     }
 }

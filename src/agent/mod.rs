@@ -19,10 +19,12 @@ mod loaded;
 mod mention;
 mod needs;
 mod offer;
+mod preload;
 mod reply;
 mod savings;
 mod status;
 mod tokens;
+mod words;
 
 use std::sync::Arc;
 

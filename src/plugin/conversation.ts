@@ -31,7 +31,7 @@ export class Conversation {
     this.agent = agent
     this.tools = new AgentTools(runtime.engine)
     for (const event of eventsOf(agent.session)) {
-      if (event.type === 'user/message') this.tools.native.hear(messageOf(event.data as Dsh.Message, agent.session))
+      if (event.type === 'user/message' && event.surfaceOp === 'append') this.#hear(event.data as Dsh.Message)
       this.#record(event)
     }
     if (agent.session.header.origin === 'subagent') this.tools.native.signal('subagent')
@@ -54,13 +54,13 @@ export class Conversation {
   }
 
   onClaimed(message: Dsh.Message): void {
-    this.tools.native.hear(messageOf(message, this.agent.session))
+    this.#hear(message)
     this.#beforeStep()
   }
 
   /** Takes in the messages that other plugins added to the step after its assembly. */
   onStep(added: readonly Dsh.Message[]): void {
-    for (const message of added) this.tools.native.hear(messageOf(message, this.agent.session))
+    for (const message of added) this.#hear(message)
     if (this.#inherit() || added.length > 0) this.#amend()
   }
 
@@ -123,6 +123,10 @@ export class Conversation {
     this.#hider?.dispose()
     this.#hider = this.#step = undefined
     this.tools.close()
+  }
+
+  #hear(message: Dsh.Message): void {
+    this.tools.native.hear(messageOf(message, this.agent.session))
   }
 
   #record(event: Dsh.SessionEvent): Addon.LogEvent | undefined {

@@ -50,6 +50,8 @@ export interface AssembleContext {
 export interface SessionEvent {
   type: string
   data: unknown
+  /** `append`, or an object if its message replaces others, as a summary does. */
+  surfaceOp?: unknown
 }
 
 export interface Session {
