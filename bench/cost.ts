@@ -7,7 +7,7 @@ import type { ToolDefinition } from '../__test__/harness/index.ts'
 import { withProgress } from '../scripts/lib/progress.ts'
 import { type Bill, billFor, type Model, PRICES } from './cost/bill.ts'
 import { type Conversation, play } from './cost/conversation.ts'
-import { firstRequest, firstRequestReport, keepTools, OWN_TOOLS } from './cost/first-request.ts'
+import { firstRequest, firstRequestReport, keepTools, OWN_TOOLS, ptcReport } from './cost/first-request.ts'
 import { HOST_NEEDS, MCP_NEEDS, type Need } from './cost/needs.ts'
 
 const LOADINGS = ['list', 'proxy', 'auto']
@@ -79,6 +79,7 @@ function printTable(title: string, [header = [], ...rows]: string[][]): void {
 }
 
 printTable('The first request', await withProgress('First request', () => firstRequestReport(devSetup)))
+printTable('The first request in PTC mode', await withProgress('PTC', () => ptcReport(devSetup)))
 
 const loadingHeads = LOADINGS.map((loading) => `\`${loading}\``)
 const beyond = [['Model', 'The core alone', 'The rest, no plugin', ...loadingHeads]]

@@ -44,3 +44,17 @@ export async function firstRequestReport(catalog: ToolDefinition[]): Promise<str
     ['Tokens in the hint', String(deferred - noHint)],
   ]
 }
+
+/** A table of the first request's size for an agent in PTC mode, whose tools are an SDK in the prompt. */
+export async function ptcReport(catalog: ToolDefinition[]): Promise<string[][]> {
+  const setups: [string, RunOptions][] = [
+    ['No plugin', { plugin: false }],
+    ['Default settings', {}],
+    ['`deferInPtc: true`', { config: { deferInPtc: true } }],
+  ]
+  const rows = [['Setup', 'Characters']]
+  for (const [name, options] of setups) {
+    rows.push([name, requestSize(await firstRequest(catalog, { ...options, ptc: true })).toLocaleString('en')])
+  }
+  return rows
+}
