@@ -89,7 +89,8 @@ function parameterText(root: Schema | undefined): string {
 function addMembers(members: Members | undefined, schemas: (Schema | undefined)[]): string {
   let names = ''
   if (typeof members !== 'object') return names
-  for (const name in members) {
+  // The loop lists every key before it starts, which for an array can be avoided.
+  for (const name in Array.isArray(members) ? members.slice(0, MAX_ITEMS) : members) {
     if (schemas.length >= MAX_ITEMS) break
     names += `${clip(name)} `
     schemas.push(members[name])

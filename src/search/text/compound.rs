@@ -9,7 +9,7 @@ const LONGEST_WORD: usize = 24;
 /// Two rare words that happen to spell a name are not its parts.
 const HIGHEST_COST: u32 = 215;
 
-/// Where to cut a word that the lexicon lacks: 6 for `hackernews`.
+/// Where to cut a word that the lexicon lacks: 4 for `userprofile`.
 pub fn seam(word: &str, lexicon: &Lexicon) -> Option<usize> {
     if !word.is_ascii() || word.len() > LONGEST_WORD {
         return None;
