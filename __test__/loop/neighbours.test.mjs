@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { installModelSelection } from '@deepseek-ai/dsh-agent'
+import { bindScopeParent, createScope } from '@deepseek-ai/dsh-scope'
 import { byName, byProxy, byQuery, fixtureTool, forEachAdapter, Loop, OURS, start } from './setup.mjs'
 
 const TOOLS = ['bash', 'mcp__hr__list', 'mcp__hr__fire', 'note_add']
@@ -24,6 +25,22 @@ forEachAdapter((start, adapter) => {
     agent.ctx.tools.register(fixtureTool('structured_output'))
     agent.ctx.tools.register(fixtureTool('note_add'))
     assert.deepEqual((await turn())[0].tools.toSorted(), ['bash', 'note_add', 'structured_output', ...OURS].toSorted())
+  })
+
+  test("a preset's tools are deferred too, and follow a change of preset", async () => {
+    const { ctx, agent, turn } = await start([])
+    const [drawing, music] = [{}, {}]
+    const addPreset = (key, name) => ({
+      inject: ['tools'],
+      apply: (own) => void createScope(own, key).ctx.tools.register(fixtureTool(name)),
+    })
+    await ctx.plugin(addPreset(drawing, 'draw_line'))
+    await ctx.plugin(addPreset(music, 'play_note'))
+    const offered = async () => (await turn([[byName('draw_line', 'play_note')]])).map(({ tools }) => tools.toSorted())
+    const preset = bindScopeParent(agent, drawing)
+    assert.deepEqual(await offered(), [OURS.toSorted(), [...OURS, 'draw_line'].toSorted()])
+    preset.rebind(music)
+    assert.deepEqual(await offered(), [OURS.toSorted(), [...OURS, 'play_note'].toSorted()])
   })
 
   test("a tool that another plugin's restriction forbids is never found, suggested, counted or loaded", async () => {
