@@ -3,7 +3,7 @@
 import path from 'node:path'
 import { parseArgs } from 'node:util'
 import { output } from '../scripts/lib/process.ts'
-import type { Figures } from './host/stopwatch.ts'
+import { type Figures, median } from './host/stopwatch.ts'
 
 const { values } = parseArgs({
   options: {
@@ -23,7 +23,8 @@ async function trial(name: string, size: number, hide = 'filter'): Promise<Figur
 }
 
 function printTable(title: string, columns: [heading: string, figures: Figures][]): void {
-  const rounded = (figure = NaN): string => (Math.abs(figure) >= 100 ? figure.toFixed(0) : figure.toPrecision(2))
+  const rounded = (figure = NaN): string =>
+    Math.abs(figure) >= 100 ? figure.toFixed(0) : String(Number(figure.toPrecision(2)))
   const rows = Object.keys(columns[0]![1]).map((row) => [row, ...columns.map(([, figures]) => rounded(figures[row]))])
   const head = [
     [title, ...columns.map(([heading]) => heading)],
@@ -32,18 +33,23 @@ function printTable(title: string, columns: [heading: string, figures: Figures][
   console.log(`\n${[...head, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`)
 }
 
+const RUNS = 3
 const ALL_SIZES = sizes.split(',').map(Number)
 const TABLES: [title: string, name: string, sizes: number[], hide?: string][] = [
   ['Tools', 'scale', ALL_SIZES],
   ['Tools, hidden by mask', 'scale', [1000, 10_000], 'mask'],
   ['Registering tools', 'registration', [1000]],
-  ['Agents over one catalog of', 'sharing', [1000, 10_000]],
   ['Refusals, with a catalog of', 'refusals', [10_000]],
   ['Soak, with a catalog of', 'soak', [183]],
 ]
 
 for (const [title, name, counts, hide] of TABLES.filter(([, name]) => !only || name === only)) {
   const columns: [string, Figures][] = []
-  for (const count of counts) columns.push([count.toLocaleString('en'), await trial(name, count, hide)])
+  for (const count of counts) {
+    const runs: Figures[] = []
+    while (runs.length < (name === 'soak' ? 1 : RUNS)) runs.push(await trial(name, count, hide))
+    const medians = Object.keys(runs[0]!).map((row) => [row, median(runs.map((run) => run[row]!))])
+    columns.push([count.toLocaleString('en'), Object.fromEntries(medians)])
+  }
   printTable(title, columns)
 }

@@ -2,11 +2,11 @@
 
 import assert from 'node:assert/strict'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
-import { core } from './memory.ts'
+import type * as Core from '../../src/core/index.ts'
 import { type Figures, timed } from './stopwatch.ts'
 
 export async function refusals(tools: ToolDefinition[]): Promise<Figures> {
-  const { AgentTools, Engine } = await core()
+  const { AgentTools, Engine }: typeof Core = await import(new URL('../../lib/core/index.js', import.meta.url).href)
   const engine = new Engine(null, { onWarning() {} })
   const agent = new AgentTools(engine)
   agent.setTools(tools)

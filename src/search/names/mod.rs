@@ -3,6 +3,8 @@
 mod spelling;
 mod suggest;
 
+use std::sync::OnceLock;
+
 use foldhash::{HashMap, HashMapExt};
 
 use super::limits::clip;
@@ -37,8 +39,9 @@ pub struct Names {
     /// The first of the `spellings` that have each [`skeleton`].
     by_skeleton: HashMap<Key, u32>,
     spellings: Vec<Spelling>,
-    /// Built at the first miss, which most catalogs never see.
-    near_misses: std::sync::OnceLock<(Vec<String>, Suggester)>,
+    /// Built at the first pattern and the first miss, which most catalogs never see.
+    plain_names: OnceLock<Vec<String>>,
+    suggester: OnceLock<Suggester>,
 }
 
 /// One form of one tool's name.
@@ -64,7 +67,7 @@ impl Names {
                 spellings.push(Spelling { tool: tool as u32, form, next });
             }
         }
-        Self { names, by_skeleton, spellings, near_misses: Default::default() }
+        Self { names, by_skeleton, spellings, plain_names: OnceLock::new(), suggester: OnceLock::new() }
     }
 
     /// Resolves one typed name. The exact name wins, then an MCP tool's exact short name, then any spelling that differs
@@ -78,13 +81,15 @@ impl Names {
             [_, ..] => return Lookup::Ambiguous(tools),
             [] => {}
         }
-        let (plain_names, suggester) = self.near_misses.get_or_init(|| {
-            (self.names.iter().map(|name| with_plain_separators(name)).collect(), Suggester::new(&self.names))
-        });
         let typed = unquoted(typed);
-        match family(plain_names, typed) {
-            members if members.is_empty() => Lookup::Missing { suggestions: suggester.suggest(typed) },
-            members => Lookup::Family(members),
+        let plain_names =
+            || self.plain_names.get_or_init(|| self.names.iter().map(|name| with_plain_separators(name)).collect());
+        match family_pattern(typed).map(|pattern| family(plain_names(), &pattern)) {
+            Some(members) if !members.is_empty() => Lookup::Family(members),
+            _ => {
+                let suggester = self.suggester.get_or_init(|| Suggester::new(&self.names));
+                Lookup::Missing { suggestions: suggester.suggest(typed, &self.names) }
+            }
         }
     }
 
@@ -159,15 +164,18 @@ impl Names {
     }
 }
 
-/// The members of a pattern with `*`, or of a server named alone: `mcp__github`.
-fn family(plain_names: &[String], typed: &str) -> Vec<usize> {
-    let mut pattern = with_plain_separators(typed);
-    if !typed.contains('*') {
-        match pattern.trim_end_matches('_').strip_prefix("mcp__") {
-            Some(server) if !server.contains("__") => pattern = format!("mcp__{server}__*"),
-            _ => return Vec::new(),
-        }
+/// `typed` as a pattern, if it has a `*` or is a server named alone: `mcp__github`.
+fn family_pattern(typed: &str) -> Option<String> {
+    let pattern = with_plain_separators(typed);
+    if typed.contains('*') {
+        return Some(pattern);
     }
+    let server = pattern.trim_end_matches('_').strip_prefix("mcp__").filter(|server| !server.contains("__"))?;
+    Some(format!("mcp__{server}__*"))
+}
+
+/// The tools that `pattern` matches.
+fn family(plain_names: &[String], pattern: &str) -> Vec<usize> {
     let parts: Vec<&str> = pattern.split('*').collect();
     let members = |form: Form| {
         (0..plain_names.len())

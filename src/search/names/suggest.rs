@@ -9,27 +9,21 @@ const MAX_SUGGESTIONS: usize = 3;
 const SHORTLIST: usize = 16;
 const COMPARED_CHARS: usize = 64;
 
-/// The short names of a catalog, with a sketch of each that is quick to compare.
+/// A sketch of each short name of a catalog, which is quick to compare.
 #[derive(Debug)]
 pub struct Suggester {
-    skeletons: Vec<String>,
     sketches: Vec<u128>,
-    full_skeletons: Vec<String>,
 }
 
 impl Suggester {
     pub fn new(names: &[Box<str>]) -> Self {
-        let all = |form: Form| names.iter().map(|name| compared(form.of(name))).collect::<Vec<_>>();
-        let skeletons = all(Form::Short);
-        Self {
-            sketches: skeletons.iter().map(|name| sketch(name)).collect(),
-            skeletons,
-            full_skeletons: all(Form::Full),
-        }
+        let mut key = String::new();
+        let sketch_of = |name: &str| sketch(clip(skeleton(Form::Short.of(name), &mut key), COMPARED_CHARS));
+        Self { sketches: names.iter().map(AsRef::as_ref).map(sketch_of).collect() }
     }
 
     /// The tools whose short name is a few edits from `typed`'s, or holds it, or is held by it; closest first.
-    pub fn suggest(&self, typed: &str) -> Vec<usize> {
+    pub fn suggest(&self, typed: &str, names: &[Box<str>]) -> Vec<usize> {
         let (short, full) = (compared(Form::Short.of(typed)), compared(typed));
         let wanted = sketch(&short);
         let mut shortlist: Vec<(u32, usize)> = Vec::with_capacity(SHORTLIST + 1);
@@ -43,8 +37,8 @@ impl Suggester {
         let mut close: Vec<_> = shortlist
             .into_iter()
             .filter_map(|(_, tool)| {
-                let edits = edits_if_close(&short, &self.skeletons[tool])?;
-                Some((edits, strsim::osa_distance(&full, &self.full_skeletons[tool]), tool))
+                let edits = edits_if_close(&short, &compared(Form::Short.of(&names[tool])))?;
+                Some((edits, strsim::osa_distance(&full, &compared(&names[tool])), tool))
             })
             .collect();
         close.sort_unstable();

@@ -1,13 +1,11 @@
-/** Memory, native memory included. */
+/** Memory over a long life, native memory included. */
 
 import { setTimeout as sleep } from 'node:timers/promises'
+import { getHeapStatistics } from 'node:v8'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { byQuery } from '../../__test__/harness/calls.ts'
 import { fixtureTool, Loop } from '../../__test__/harness/loop.ts'
-import type * as Core from '../../src/core/index.ts'
 import type { Figures } from './stopwatch.ts'
-
-export const core = (): Promise<typeof Core> => import(new URL('../../lib/core/index.js', import.meta.url).href)
 
 /** Megabytes in use after a collection: on the JavaScript heap, and resident outside it. */
 async function inUse(): Promise<{ heap: number; native: number }> {
@@ -17,30 +15,8 @@ async function inUse(): Promise<{ heap: number; native: number }> {
     await sleep(30)
   }
   const { rss, heapUsed } = process.memoryUsage()
-  const { total_physical_size: heapResident } = process.getBuiltinModule('node:v8').getHeapStatistics()
+  const { total_physical_size: heapResident } = getHeapStatistics()
   return { heap: heapUsed / 2 ** 20, native: (rss - heapResident) / 2 ** 20 }
-}
-
-export async function sharing(tools: ToolDefinition[]): Promise<Figures> {
-  const { AgentTools, Engine } = await core()
-  const engine = new Engine()
-  const agents: Core.AgentTools[] = []
-  const grow = async (count: number): Promise<number> => {
-    while (agents.length < count) {
-      const agent = new AgentTools(engine)
-      agent.setTools(tools)
-      await agent.search({ queries: ['send an email'] })
-      agents.push(agent)
-    }
-    return (await inUse()).native
-  }
-  const none = await grow(0)
-  const [one, hundred] = [(await grow(1)) - none, (await grow(100)) - none]
-  return {
-    'Native memory of one agent that has searched, MB': one,
-    'Of 100, MB': hundred,
-    'Of 100, as a percentage': (100 * hundred) / one,
-  }
 }
 
 export async function soak(tools: ToolDefinition[]): Promise<Figures> {
