@@ -73,7 +73,7 @@ export async function scale(tools: ToolDefinition[]): Promise<Figures> {
     "… as a share of the host's assembly, %": (100 * step) / assembly,
     'First search, ms': first.time,
     'Later search, ms': later,
-    'First mistyped name, ms': typo,
+    'A mistyped name, ms': typo,
     'Search after a reconnect, same tools, ms': same.time,
     'Search after a reconnect, changed tools, ms': changed.time,
     '`/lazy-tools`, ms': status,

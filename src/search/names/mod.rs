@@ -39,9 +39,9 @@ pub struct Names {
     /// The first of the `spellings` that have each [`skeleton`].
     by_skeleton: HashMap<Key, u32>,
     spellings: Vec<Spelling>,
-    /// Built at the first pattern and the first miss, which most catalogs never see.
+    /// Built at the first pattern, which most catalogs never see.
     plain_names: OnceLock<Vec<String>>,
-    suggester: OnceLock<Suggester>,
+    suggester: Suggester,
 }
 
 /// One form of one tool's name.
@@ -67,7 +67,7 @@ impl Names {
                 spellings.push(Spelling { tool: tool as u32, form, next });
             }
         }
-        Self { names, by_skeleton, spellings, plain_names: OnceLock::new(), suggester: OnceLock::new() }
+        Self { suggester: Suggester::new(&names), names, by_skeleton, spellings, plain_names: OnceLock::new() }
     }
 
     /// Resolves one typed name. The exact name wins, then an MCP tool's exact short name, then any spelling that differs
@@ -86,10 +86,7 @@ impl Names {
             || self.plain_names.get_or_init(|| self.names.iter().map(|name| with_plain_separators(name)).collect());
         match family_pattern(typed).map(|pattern| family(plain_names(), &pattern)) {
             Some(members) if !members.is_empty() => Lookup::Family(members),
-            _ => {
-                let suggester = self.suggester.get_or_init(|| Suggester::new(&self.names));
-                Lookup::Missing { suggestions: suggester.suggest(typed, &self.names) }
-            }
+            _ => Lookup::Missing { suggestions: self.suggester.suggest(typed, &self.names) },
         }
     }
 
