@@ -5,12 +5,19 @@ pub(super) fn estimate(text: &str) -> usize {
     text.len().div_ceil(4)
 }
 
+/// Rare in English, so a word with many of them is no word that a tokenizer knows.
+const RARE_LETTERS: &str = "bfjkqvwxyz";
+
 /// A count that real tokenizers stay under, for budgets that must hold with odd names too.
 ///
-/// Lower-case words cost a token for every three letters; a capital, a digit or a mark costs one, and any other
-/// character one for each byte past its first. A space joins the word after it.
+/// Lower-case words cost a token for every four letters and another for each rare one. A capital, a digit or a mark
+/// costs one, and any other character one for each byte past its first. A space joins the word after it.
 pub(super) fn ceiling(text: &str) -> usize {
-    let words: usize = text.split(|letter: char| !letter.is_ascii_lowercase()).map(|word| word.len().div_ceil(3)).sum();
-    let others = text.chars().filter(|&letter| !letter.is_ascii_lowercase() && letter != ' ');
-    words + others.map(|letter| (letter.len_utf8() - 1).max(1)).sum::<usize>()
+    let words = text.split(|letter: char| !letter.is_ascii_lowercase()).map(|word| word.len().div_ceil(4));
+    let extra = |letter: char| match letter {
+        ' ' => 0,
+        'a'..='z' => usize::from(RARE_LETTERS.contains(letter)),
+        _ => (letter.len_utf8() - 1).max(1),
+    };
+    words.chain(text.chars().map(extra)).sum()
 }
