@@ -9,7 +9,6 @@ use napi::{Env, Result, Task};
 use napi_derive::napi;
 
 use crate::policy::{Patterns, Placement};
-use crate::search::Lexicon;
 use crate::{Config, agent, search};
 
 /// Bad input throws with the code `InvalidArg`. Any other code is a fault of ours.
@@ -45,13 +44,9 @@ impl ToolIndex {
     /// Indexes the tools that `encodeTools` wrote, a slice of the catalog at a time.
     #[napi(constructor, catch_unwind)]
     pub fn new(encoded_slices: Vec<String>, lexicon_path: String) -> Result<Self> {
-        let mut tools = Vec::new();
-        for slice in encoded_slices {
-            tools.extend(search::decode_tools(&slice)?);
-        }
-        let lexicon = Lexicon::shared(Path::new(&lexicon_path));
-        let warning = lexicon.as_ref().err().map(ToString::to_string);
-        Ok(Self { index: search::ToolIndex::new(&tools, lexicon.ok()), warning })
+        let tools = search::decode_slices(encoded_slices)?;
+        let (index, warning) = search::ToolIndex::with_lexicon_at(&tools, Path::new(&lexicon_path));
+        Ok(Self { index, warning: warning.as_ref().map(ToString::to_string) })
     }
 
     /// Throws if a catalog may not hold this many tools.

@@ -5,9 +5,18 @@ use std::fmt::Write;
 /// The most characters of someone else's text that a message repeats.
 const MAX_QUOTED_CHARS: usize = 128;
 
+/// The first `chars` characters of `text`.
+pub(crate) fn clip(text: &str, chars: usize) -> &str {
+    if text.len() <= chars {
+        return text;
+    }
+    text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
+}
+
 /// The first `chars` characters of `text`, with an ellipsis if there were more.
 pub(crate) fn clipped(text: &str, chars: usize) -> String {
-    text.char_indices().nth(chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+    let start = clip(text, chars);
+    if start.len() < text.len() { format!("{start}…") } else { text.to_owned() }
 }
 
 /// `text` as a clipped JSON string.

@@ -3,7 +3,7 @@
 use super::Engine;
 use super::catalog::is_ours;
 use crate::Error;
-use crate::search::{Hit, Lexicon, Tool, ToolIndex};
+use crate::search::{Hit, Tool, ToolIndex};
 
 /// An index that answers by name, so that it stays usable if the catalog changes while it is being built.
 pub struct Corpus {
@@ -19,9 +19,7 @@ impl Corpus {
         for tool in &mut tools {
             tool.keywords.extend(engine.config.keywords.of(&tool.name).flat_map(|words| [" ", words]));
         }
-        let lexicon = Lexicon::shared(&engine.lexicon_path);
-        let warning = lexicon.as_ref().err().cloned();
-        let index = ToolIndex::new(&tools, lexicon.ok());
+        let (index, warning) = ToolIndex::with_lexicon_at(&tools, &engine.lexicon_path);
         Self { index, names: tools.into_iter().map(|tool| tool.name.into()).collect(), warning }
     }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::catalog::{Catalog, Listing};
 use super::corpus::Corpus;
-use crate::search::decode_tools;
+use crate::search::decode_slices;
 use crate::{Config, Error};
 
 /// The configuration, and one catalog and one index for each distinct set of tools in use.
@@ -31,13 +31,7 @@ impl Engine {
 
     /// The search index of the tools in `slices`, each written by `encodeTools`. It is slow, and may run on any thread.
     pub fn corpus(&self, slices: Vec<String>) -> Result<Arc<Corpus>, Error> {
-        self.corpora.get_or_make(slices, |slices| {
-            let mut tools = Vec::new();
-            for slice in slices {
-                tools.extend(decode_tools(&slice)?);
-            }
-            Ok(Corpus::new(tools, self))
-        })
+        self.corpora.get_or_make(slices, |slices| Ok(Corpus::new(decode_slices(slices)?, self)))
     }
 }
 

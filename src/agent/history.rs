@@ -31,7 +31,7 @@ pub enum Event {
         /// The size of the request, cached or not.
         prompt_tokens: usize,
     },
-    /// The model, or its program, called a tool.
+    /// The model called a tool.
     Call {
         /// The tool.
         name: String,

@@ -3,11 +3,12 @@
 use super::loaded::Reason;
 use super::{Agent, Definitions};
 use crate::search::MAX_QUERY_CHARS;
+use crate::text::clip;
 
 impl Agent {
     pub(super) fn keep_for_preload(&mut self, text: &str) {
         if self.engine.config.preload > 0 && !self.history.has_answer() {
-            self.history.opening.get_or_insert_with(|| text.chars().take(MAX_QUERY_CHARS).collect());
+            self.history.opening.get_or_insert_with(|| clip(text, MAX_QUERY_CHARS).to_owned());
         }
     }
 

@@ -2,10 +2,10 @@
 
 use super::Lexicon;
 use super::lexicon::Entry;
-use super::limits::clip;
 use super::text::{Analyzer, Kind, Reader, Term, Word};
 use super::tool::{MAX_FIELD_CHARS, Tool};
 use super::vocabulary::Vocabulary;
+use crate::text::clip;
 
 /// The parts of a tool's definition, which count differently.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

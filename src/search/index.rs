@@ -1,6 +1,7 @@
 //! A catalog, ready to search.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::catalog::Catalog;
@@ -10,6 +11,7 @@ use super::postings::Postings;
 use super::ranking::Ranking;
 use super::vocabulary::Vocabulary;
 use super::{Lexicon, Names, Tool};
+use crate::Error;
 
 /// One tool that a search found.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,6 +50,14 @@ impl ToolIndex {
             tool_count: tools.len(),
             postings,
             lexicon,
+        }
+    }
+
+    /// Indexes `tools` with the lexicon at `path`. If that cannot be read, the index does without, and the error says why.
+    pub fn with_lexicon_at(tools: &[Tool], path: &Path) -> (Self, Option<Error>) {
+        match Lexicon::shared(path) {
+            Ok(lexicon) => (Self::new(tools, Some(lexicon)), None),
+            Err(error) => (Self::new(tools, None), Some(error)),
         }
     }
 

@@ -1,6 +1,7 @@
 //! How much input search accepts.
 
 use crate::Error;
+use crate::text::clip;
 
 /// The most characters that a query may have.
 pub const MAX_QUERY_CHARS: usize = 4096;
@@ -16,14 +17,6 @@ pub fn check_query(query: &str) -> Result<(), Error> {
 /// Refuses a catalog of more than [`MAX_TOOLS`].
 pub fn check_tool_count(count: usize) -> Result<(), Error> {
     if count > MAX_TOOLS { Err(Error::TooManyTools(count)) } else { Ok(()) }
-}
-
-/// The first `chars` characters of `text`.
-pub(super) fn clip(text: &str, chars: usize) -> &str {
-    if text.len() <= chars {
-        return text;
-    }
-    text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
 }
 
 #[cfg(test)]

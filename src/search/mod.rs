@@ -34,4 +34,4 @@ pub use lexicon::Lexicon;
 pub use limits::{MAX_QUERY_CHARS, MAX_TOOLS, check_query, check_tool_count};
 pub use names::{Lookup, Names};
 pub use text::{is_stop_word, name_words};
-pub use tool::{Tool, decode_tools};
+pub use tool::{Tool, decode_slices, decode_tools};

@@ -2,10 +2,11 @@
 
 use super::gist;
 use super::headline::Asked;
-use super::limits::{MAX_QUERY_CHARS, clip};
+use super::limits::MAX_QUERY_CHARS;
 use super::query::{Alternative, Context, Query};
 use super::text::Analyzer;
 use super::{Hit, ToolIndex, score};
+use crate::text::clip;
 
 /// How many tools get the close look. It only adds, so the hits of a smaller limit are the first of a larger one.
 const LEADERS: usize = 24;

@@ -1,7 +1,8 @@
 //! The part of a tool's definition that search reads, and how it arrives from JavaScript.
 
-use super::limits::{check_tool_count, clip};
+use super::limits::check_tool_count;
 use crate::Error;
+use crate::text::clip;
 
 /// The most characters kept of each field of a [`Tool`]. `encodeTools` cuts at the same length.
 pub(super) const MAX_FIELD_CHARS: usize = 2048;
@@ -42,6 +43,15 @@ pub fn decode_tools(encoded: &str) -> Result<Vec<Tool>, Error> {
         tools.push(Tool { name, description: field()?, keywords: field()?, parameters: field()? });
     }
     check_tool_count(tools.len())?;
+    Ok(tools)
+}
+
+/// Reads a catalog that was encoded a slice at a time, freeing each slice once it is read.
+pub fn decode_slices(slices: Vec<String>) -> Result<Vec<Tool>, Error> {
+    let mut tools = Vec::new();
+    for slice in slices {
+        tools.extend(decode_tools(&slice)?);
+    }
     Ok(tools)
 }
 

@@ -7,9 +7,9 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::limits::clip;
 use super::text::Key;
 use super::tool::MAX_FIELD_CHARS;
+use crate::text::clip;
 use spelling::{Form, bare, matches_wildcards, skeleton, unquoted, with_plain_separators};
 use suggest::Suggester;
 

@@ -1,7 +1,7 @@
 //! Which names a near miss may have meant.
 
 use super::spelling::{Form, skeleton};
-use crate::search::limits::clip;
+use crate::text::clip;
 
 const MAX_SUGGESTIONS: usize = 3;
 
