@@ -7,8 +7,10 @@ import type { ToolDefinition } from '../__test__/harness/index.ts'
 import { withProgress } from '../scripts/lib/progress.ts'
 import { type Bill, billFor, type Model, PRICES } from './cost/bill.ts'
 import { type Conversation, play } from './cost/conversation.ts'
-import { firstRequest, firstRequestReport, keepTools, OWN_TOOLS, ptcReport } from './cost/first-request.ts'
+import { firstRequest, firstRequestReport, keepTools, ptcReport } from './cost/first-request.ts'
 import { HOST_NEEDS, MCP_NEEDS, type Need } from './cost/needs.ts'
+import { OURS } from '../__test__/harness/calls.ts'
+import { table } from './report.ts'
 
 const LOADINGS = ['list', 'proxy', 'auto']
 const MODELS = Object.keys(PRICES) as Model[]
@@ -50,7 +52,7 @@ async function compare(model: Model, conversation: Conversation) {
 async function beyondTheCore(model: Model): Promise<string[]> {
   const { bodies, none, lazy } = await compare(model, TYPICAL)
   const bare = await firstRequest(devSetup, { model, config: { hint: 'none' } })
-  const isCore = (name: string) => bare.tools.includes(name) && !OWN_TOOLS.includes(name)
+  const isCore = (name: string) => bare.tools.includes(name) && !OURS.includes(name)
   const coreBodies = bodies.map((body) => keepTools({ ...body, system: bare.body.system }, isCore))
   const core = await billFor(model, coreBodies)
   const shares = lazy.map(({ cold }) => ((cold - core.cold) / (none.cold - core.cold)).toFixed(2))
@@ -74,8 +76,7 @@ async function costRow(model: Model, conversation: Conversation): Promise<string
 }
 
 function printTable(title: string, [header = [], ...rows]: string[][]): void {
-  const lines = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`)
-  console.log(`\n### ${title}\n\n${lines.join('\n')}\n`)
+  console.log(`\n### ${title}\n\n${table(header, rows)}`)
 }
 
 printTable('The first request', await withProgress('First request', () => firstRequestReport(devSetup)))

@@ -3,7 +3,8 @@
 import path from 'node:path'
 import { parseArgs } from 'node:util'
 import { output } from '../scripts/lib/process.ts'
-import { type Figures, median } from './host/stopwatch.ts'
+import type { Figures } from './host/stopwatch.ts'
+import { median, table } from './report.ts'
 
 const { values } = parseArgs({
   options: {
@@ -26,11 +27,7 @@ function printTable(title: string, columns: [heading: string, figures: Figures][
   const rounded = (figure = NaN): string =>
     Math.abs(figure) >= 100 ? figure.toFixed(0) : String(Number(figure.toPrecision(2)))
   const rows = Object.keys(columns[0]![1]).map((row) => [row, ...columns.map(([, figures]) => rounded(figures[row]))])
-  const head = [
-    [title, ...columns.map(([heading]) => heading)],
-    ['---', ...columns.map(() => '---:')],
-  ]
-  console.log(`\n${[...head, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`)
+  console.log(table([title, ...columns.map(([heading]) => heading)], rows))
 }
 
 const RUNS = 3

@@ -19,10 +19,10 @@ import {
   installPeers,
   mean,
   measure,
-  median,
   type QuerySet,
   runTrial,
 } from './search/measure.ts'
+import { median, table } from './report.ts'
 
 /** Sets whose queries have nothing to do with a developer's tools. */
 const OFF_TOPIC_SETS = ['toole-en', 'acebench-zh2zh']
@@ -37,11 +37,6 @@ const sets = fs.readdirSync(path.join(data, 'sets')).map((name): QuerySet => {
   const lines = read('sets', name, 'queries.jsonl').trim().split('\n')
   return { name, tools: JSON.parse(read('sets', name, 'tools.json')), queries: lines.map((line) => JSON.parse(line)) }
 })
-
-function table(header: string[], rows: string[][]): string {
-  const rule = header.map((_, at) => (at === 0 ? '---' : '--:'))
-  return `${[header, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n`
-}
 
 const percent = (value: number): string => value.toFixed(1)
 const amount = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: value < 10 ? 2 : 3 })

@@ -3,8 +3,7 @@ import { renderPrompts } from '../../__test__/harness/prompts.ts'
 import type { WireBody } from '../../__test__/harness/request.ts'
 import { countTokens } from './bill.ts'
 import { play } from './conversation.ts'
-
-export const OWN_TOOLS = ['tool_search', 'defer_execute_tool']
+import { OURS } from '../../__test__/harness/calls.ts'
 
 export async function firstRequest(catalog: ToolDefinition[], options: RunOptions): Promise<ModelRequest> {
   const [request] = await play({ catalog, steps: 0, needs: [], resultLines: 0 }, options)
@@ -21,14 +20,14 @@ export async function firstRequestReport(catalog: ToolDefinition[]): Promise<str
   const lazy = await firstRequest(catalog, {})
   const unhinted = await firstRequest(catalog, { config: { hint: 'none' } })
   const proxied = await firstRequest(catalog, { config: { loading: 'proxy' } })
-  const withoutOwn = ({ body }: ModelRequest) => keepTools(body, (name) => !OWN_TOOLS.includes(name))
+  const withoutOwn = ({ body }: ModelRequest) => keepTools(body, (name) => !OURS.includes(name))
   const bodies = [plain.body, lazy.body, unhinted.body, withoutOwn(lazy), proxied.body, withoutOwn(proxied)]
   const prompts = await renderPrompts(bodies)
   const [all = 0, deferred = 0, noHint = 0, noOwn = 0, proxy = 0, proxyNoOwn = 0] = await countTokens(prompts)
 
   const [, prompt = ''] = prompts
   const servers = [...new Set(catalog.map((tool) => tool.name.split('__')[1]!))]
-  const hostText = JSON.stringify(lazy.definitions.filter((tool) => !OWN_TOOLS.includes(tool.name)))
+  const hostText = JSON.stringify(lazy.definitions.filter((tool) => !OURS.includes(tool.name)))
   const says = (text: string, name: string) => new RegExp(`\\b${name}\\b`).test(text)
   const leaked = plain.tools.filter((name) => !lazy.tools.includes(name) && says(prompt, name) && !says(hostText, name))
   const shrinks = (from: number, to: number) =>

@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { median } from '../report.ts'
 
 /** One column of a table, by row. */
 export type Figures = Record<string, number>
@@ -7,10 +8,6 @@ export async function timed(work: () => unknown): Promise<number> {
   const start = performance.now()
   await work()
   return performance.now() - start
-}
-
-export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1]!
 }
 
 export async function medianOf(count: number, measure: (round: number) => Promise<number>): Promise<number> {

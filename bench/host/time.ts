@@ -8,7 +8,8 @@ import { byName } from '../../__test__/harness/calls.ts'
 import { fixtureTool, Loop } from '../../__test__/harness/loop.ts'
 import type * as Plugin from '../../src/plugin/index.ts'
 import type { Command } from '../../src/plugin/host/types.ts'
-import { type Figures, HookClock, median, medianOf, timed, timedWithStall } from './stopwatch.ts'
+import { type Figures, HookClock, medianOf, timed, timedWithStall } from './stopwatch.ts'
+import { median } from '../report.ts'
 
 const QUERIES = ['send an email', '查询天气预报', 'convert a document to pdf', 'stock price history', '创建日程提醒']
 const HOOKS = ['system-prompt/assemble', 'agent/pre-step', 'tools/pre-execute', 'tools/result', 'session/event']

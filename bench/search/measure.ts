@@ -6,6 +6,7 @@ import path from 'node:path'
 import { output } from '../../scripts/lib/process.ts'
 import type { ToolDefinition } from '../../src/core/encode.ts'
 import type { Job, Trial } from './trial.ts'
+import { median } from '../report.ts'
 
 export const ENGINE_NAMES = ['lazy-tools', 'pi', 'bm25', 'MiniSearch', 'overlap'] as const
 export type EngineName = (typeof ENGINE_NAMES)[number]
@@ -34,8 +35,6 @@ const PI_QUERIES = 150
 
 export const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length
 export const geometricMean = (values: number[]): number => Math.exp(mean(values.map(Math.log)))
-export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!
-
 /** `count` of `items` at even steps; if there are too few, each several times. */
 export function evenly<T>(items: T[], count: number): T[] {
   return Array.from({ length: count }, (_, at) => items[Math.floor((at * items.length) / count)]!)
