@@ -54,3 +54,13 @@ test('on a host with no way to hide a tool, the plugin changes nothing and says 
   assert.equal(mock.callCount(), 1)
   assert.match(mock.calls[0].arguments[0], /this version of DSH has no way to hide a tool/)
 })
+
+test('the plugin works on a host whose ctx.root throws', async () => {
+  const loop = await Loop.start(TOOLS)
+  const plugin = await import('../../lib/plugin/index.js')
+  const root = () => assert.fail('ctx.root was read')
+  const rootless = (ctx) => new Proxy(ctx, { get: (_, key) => (key === 'root' ? root() : ctx[key]) })
+  await loop.ctx.plugin({ inject: plugin.inject, apply: (ctx) => plugin.apply(rootless(ctx)) })
+  const [request] = await loop.turn((await loop.createAgent()).agent)
+  assert.deepEqual(request.tools, ['bash', ...OURS])
+})

@@ -3,14 +3,12 @@ import type { Agent, AssembleContext, Assembly, Dispose, Events, Host } from './
 /** An empty context that a preset's suppression removes with the rest, which is the only way to see that it is on. */
 const CANARY = 'lazy-tools'
 
-/** Outlives a reload of the plugin, which so need not assemble a prompt to learn it again. */
-const carriesToolsByHost = new WeakMap<object, boolean>()
-
 /** Our place in the host's prompt assembly, what its assemblies can do, and those made only to look. */
 export class Assemblies {
   readonly #host: Host
   readonly #inspections = new WeakSet<AssembleContext>()
 
+  #carriesTools: boolean | undefined
   #listener: Events['system-prompt/assemble'] | undefined
   #unlisten: Dispose | undefined
 
@@ -21,18 +19,18 @@ export class Assemblies {
 
   /** Whether a listener can filter an assembly's tools. Assumed until one shows otherwise. */
   get carryTools(): boolean {
-    return process.env.DSH_LAZY_TOOLS_HIDE !== 'mask' && carriesToolsByHost.get(this.#host.root) !== false
+    return process.env.DSH_LAZY_TOOLS_HIDE !== 'mask' && this.#carriesTools !== false
   }
 
   /** Learns `carryTools` ahead of the first step, since a mask must be in place before its assembly. */
   detect(): void {
     // If the host cannot assemble yet, the next agent's creation or first step tells instead.
-    if (!carriesToolsByHost.has(this.#host.root)) this.inspect().catch(() => {})
+    if (this.#carriesTools === undefined) this.inspect().catch(() => {})
   }
 
   listen(listener: Events['system-prompt/assemble']): void {
     this.#listener = (assembly, context, next) => {
-      carriesToolsByHost.set(this.#host.root, Array.isArray(assembly.tools))
+      this.#carriesTools = Array.isArray(assembly.tools)
       return listener(assembly, context, next)
     }
     this.goFirst()

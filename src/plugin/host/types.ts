@@ -153,7 +153,6 @@ interface OptionalServices {
 
 /** The plugin's cordis context. */
 export interface Host {
-  root: object
   tools: Tools
   agents: { list(): Agent[]; get(id: string): Agent | undefined }
   systemPrompt: {
