@@ -3,7 +3,7 @@
 use serde_json::value::RawValue;
 
 use super::arguments::ExecuteRequest;
-use super::catalog::is_ours;
+use super::catalog::{is_ours, short_name};
 use super::find::Findings;
 use super::reply::{self, Reply};
 use super::{Agent, Definitions};
@@ -39,16 +39,19 @@ impl Agent {
         let may_run = self.engine.config.loading != Loading::List && !self.route.code_mode;
         let mut findings = Findings::default();
         self.find_name(&name, &mut findings);
-        let is_pattern = name.contains('*') && self.catalog.position(&name).is_none();
-        let tool = findings.tools.first().copied().filter(|&tool| !is_pattern && !is_ours(self.catalog.name(tool)));
+        let is_named = |full: &str| !is_ours(full) && (full == name || short_name(full) == name);
+        let is_shown =
+            |tool| !self.is_deferred(tool) || self.loaded.get(self.catalog.name(tool)).is_some_and(|load| load.shown);
+        let tool = findings.tools.first().copied().filter(|&tool| is_named(self.catalog.name(tool)) && is_shown(tool));
 
         let run = tool.zip(params.as_ref()).filter(|_| may_run);
-        if let Some((_, params)) = run {
+        if let Some(params) = params.as_ref().filter(|_| may_run) {
             serde_json::from_str::<&RawValue>(params)
                 .ok()
                 .filter(|raw| raw.get().starts_with('{'))
                 .ok_or(Error::BadParams)?;
-        } else if params.is_some() {
+        }
+        if run.is_none() && params.is_some() {
             let why = if may_run { "" } else { ": defer_execute_tool only loads tools, and ignores their arguments" };
             findings.remarks.push(format!("Nothing was run{why}."));
         }

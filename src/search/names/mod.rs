@@ -146,7 +146,7 @@ impl Names {
         let closest = candidates.clone().map(distance).min();
         tools.extend(candidates.filter(|&candidate| Some(distance(candidate)) == closest).map(|(tool, _)| tool));
         if let (None, Some(bare)) = (closest, bare(name)) {
-            // A prefix that the model added. Another server's tool of that short name is not the one that it asked for.
+            // A prefix that the model added.
             let unprefixed = self.spelled(Key::of(skeleton(bare, key))).filter(|&(_, form)| form == Form::Full);
             tools.extend(unprefixed.map(|(tool, _)| tool));
         }
@@ -226,7 +226,6 @@ mod tests {
             (" `todo-write` ", 0),
             ("ｔｏｄｏ＿ｗｒｉｔｅ", 0),
             ("functions.todo_write", 0),
-            ("mcp__host__todo_write", 0),
             ("github/create_issue", 2),
             ("get_me", 4),
             ("__proto__", 9),
@@ -257,6 +256,7 @@ mod tests {
     #[test]
     fn another_servers_tool_is_suggested_but_never_found() {
         assert_eq!(names().lookup("mcp__ops_us__roll_back"), Missing { suggestions: vec![1] });
+        assert_eq!(names().lookup("mcp__host__todo_write"), Missing { suggestions: vec![0] });
     }
 
     #[test]

@@ -57,9 +57,7 @@ pub fn unquoted(typed: &str) -> &str {
 
 /// `typed` without a prefix that models add to a plain name, if it has one.
 pub fn bare(typed: &str) -> Option<&str> {
-    let short = Form::Short.of(typed);
-    let namespaced = || ["functions.", "tools.", "select:"].iter().find_map(|prefix| typed.strip_prefix(prefix));
-    if short.len() < typed.len() { Some(short) } else { namespaced() }
+    ["functions.", "tools.", "select:"].iter().find_map(|prefix| typed.strip_prefix(prefix))
 }
 
 /// Whether `name` is `parts` in order, with any text between them.
