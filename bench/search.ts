@@ -8,7 +8,7 @@ import path from 'node:path'
 import { parseArgs } from 'node:util'
 import { withProgress } from '../scripts/lib/progress.ts'
 import { ROOT } from '../scripts/lib/project.ts'
-import type { ToolDefinition } from '../src/core/encode.ts'
+import type { ToolDefinition } from '../src/js/core/encode.ts'
 import { chart } from './search/chart.ts'
 import {
   ENGINE_NAMES,

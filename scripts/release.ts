@@ -3,7 +3,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
-import { PREBUILT_PLATFORMS } from '../src/core/platform.ts'
+import { PREBUILT_PLATFORMS } from '../src/js/core/platform.ts'
 import { buildLib } from './lib/build.ts'
 import { manifest, ROOT } from './lib/project.ts'
 import { crossBuild } from './release/cross.ts'

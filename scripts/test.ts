@@ -1,8 +1,12 @@
-/** `npm test`: every check. `npm test -- <words>` builds, then runs only the Node test files whose path holds one. */
+/**
+ * `npm test`: every check. `npm test -- <words>` builds, then runs only the Node test files whose path holds one.
+ * `npm run test:quick` makes a debug build, updates `index.d.ts`, and runs the in-process tests unless it is given words.
+ */
 
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import { parseArgs } from 'node:util'
 import { linkedProfile } from '../__test__/harness/home.ts'
 import { HOSTS } from '../__test__/harness/hosts.ts'
 import { buildAddon, buildLib, GENERATED_TYPES } from './lib/build.ts'
@@ -11,7 +15,10 @@ import { ROOT } from './lib/project.ts'
 
 type Check = [name: string, check: () => Promise<void>]
 
-const filters = process.argv.slice(2)
+const { values, positionals: words } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true })
+const IN_PROCESS = ['binding', 'loop'].map((folder) => `${path.sep}${folder}${path.sep}`)
+const filters = values.quick && words.length === 0 ? IN_PROCESS : words
+const TYPES = path.join(ROOT, 'index.d.ts')
 
 const STATIC_AND_RUST: Check[] = [
   ['index.d.ts', checkTypesAreFresh],
@@ -24,22 +31,23 @@ const STATIC_AND_RUST: Check[] = [
 ]
 
 async function checkTypesAreFresh(): Promise<void> {
-  if (!fs.readFileSync(GENERATED_TYPES).equals(fs.readFileSync(path.join(ROOT, 'index.d.ts')))) {
+  if (!fs.readFileSync(GENERATED_TYPES).equals(fs.readFileSync(TYPES))) {
     throw new Error('index.d.ts is stale. Run `npm run build` and commit it.')
   }
 }
 
 async function runNodeTests(): Promise<void> {
   const files = fs
-    .globSync('__test__/**/*.test.{ts,mjs}', { cwd: ROOT })
+    .globSync('__test__/**/*.test.ts', { cwd: ROOT })
     .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
   if (files.length === 0) throw new Error(`No test file's path holds ${filters.join(' or ')}.`)
-  for (const host of HOSTS) await linkedProfile(host)
+  if (filters !== IN_PROCESS) for (const host of HOSTS) await linkedProfile(host)
   const concurrency = `--test-concurrency=${os.availableParallelism()}`
   await run([process.execPath, '--expose-gc', '--test', '--test-reporter=spec', concurrency, ...files.toSorted()])
 }
 
-await buildAddon()
+await buildAddon({ debug: values.quick })
+if (values.quick) fs.copyFileSync(GENERATED_TYPES, TYPES)
 await buildLib()
 
 const checks: Check[] = [...(filters.length === 0 ? STATIC_AND_RUST : []), ['Node tests', runNodeTests]]

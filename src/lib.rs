@@ -31,6 +31,7 @@
 
 pub mod agent;
 pub mod config;
+pub mod dsh;
 mod error;
 // Under test, napi registers no exports, which leaves all of them dead code.
 #[cfg(all(feature = "node", not(test)))]

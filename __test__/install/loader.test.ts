@@ -5,7 +5,7 @@ import { test } from 'node:test'
 import { binaryPath } from '../../scripts/lib/build.ts'
 import { output } from '../../scripts/lib/process.ts'
 import { manifest, ROOT } from '../../scripts/lib/project.ts'
-import { currentPlatform } from '../../src/core/platform.ts'
+import { currentPlatform } from '../../src/js/core/platform.ts'
 import { scratchFolder } from '../harness/index.ts'
 
 function copyOfPackage() {

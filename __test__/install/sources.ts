@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url'
 import { output } from '../../scripts/lib/process.ts'
 import { ROOT, TOOL_PATH } from '../../scripts/lib/project.ts'
 import { commitReleaseBranch, packTarball, stagePackage } from '../../scripts/release/package.ts'
-import { currentPlatform } from '../../src/core/platform.ts'
+import { currentPlatform } from '../../src/js/core/platform.ts'
 import { scratchFolder } from '../harness/index.ts'
 
 /** What users install from, made from this checkout's files and this machine's binary. */

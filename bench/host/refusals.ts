@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
-import type * as Core from '../../src/core/index.ts'
+import type * as Core from '../../src/js/core/index.ts'
 import { type Figures, timed } from './stopwatch.ts'
 
 export async function refusals(tools: ToolDefinition[]): Promise<Figures> {

@@ -1,6 +1,6 @@
 /** The searches that run in Node. Each imports its library only when chosen, so that its memory is counted alone. */
 
-import type { ToolDefinition } from '../../src/core/encode.ts'
+import type { ToolDefinition } from '../../src/js/core/encode.ts'
 
 /** Prepares a catalog, and returns a search for the names of the best five. */
 export type Build = (tools: ToolDefinition[]) => (query: string) => string[]
@@ -12,7 +12,7 @@ export const CORE = new URL('../../lib/core/index.js', import.meta.url).href
 const PEERS = new URL('peers/index.js', import.meta.url).href
 
 async function lazyTools(): Promise<Build> {
-  const { ToolIndex }: typeof import('../../src/core/index.ts') = await import(CORE)
+  const { ToolIndex }: typeof import('../../src/js/core/index.ts') = await import(CORE)
   return (tools) => {
     const index = new ToolIndex(tools)
     return (query) => index.search(query, { limit: LIMIT }).map((hit) => hit.name)

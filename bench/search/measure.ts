@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { output } from '../../scripts/lib/process.ts'
-import type { ToolDefinition } from '../../src/core/encode.ts'
+import type { ToolDefinition } from '../../src/js/core/encode.ts'
 import type { Job, Trial } from './trial.ts'
 import { median } from '../report.ts'
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { currentPlatform } from '../../src/core/platform.ts'
+import { currentPlatform } from '../../src/js/core/platform.ts'
 import { run } from './process.ts'
 import { ROOT } from './project.ts'
 
@@ -14,10 +14,10 @@ export function binaryPath(root: string, platform: string): string {
   return path.join(root, 'npm', platform, 'lazy-tools.node')
 }
 
-/** Compiles the addon for this machine into `npm/<platform>/`. */
-export async function buildAddon(): Promise<void> {
+/** Compiles the addon for this machine into `npm/<platform>/`. A debug build is slower to run, and far quicker to make. */
+export async function buildAddon({ debug = false } = {}): Promise<void> {
   const napi = 'node_modules/@napi-rs/cli/dist/cli.js'
-  await run([process.execPath, napi, 'build', '--release', '--no-js', '--output-dir', NAPI_OUTPUT])
+  await run([process.execPath, napi, 'build', ...(debug ? [] : ['--release']), '--no-js', '--output-dir', NAPI_OUTPUT])
   const binary = binaryPath(ROOT, currentPlatform())
   fs.mkdirSync(path.dirname(binary), { recursive: true })
   // Overwriting in place would crash a running DSH that has the old binary mapped.

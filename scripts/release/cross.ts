@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import type { PREBUILT_PLATFORMS } from '../../src/core/platform.ts'
+import type { PREBUILT_PLATFORMS } from '../../src/js/core/platform.ts'
 import { binaryPath } from '../lib/build.ts'
 import { run } from '../lib/process.ts'
 import { ROOT } from '../lib/project.ts'

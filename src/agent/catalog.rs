@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{guidance, hint};
 use crate::config::Hint;
+pub(super) use crate::dsh::{mcp_parts, short_name};
 use crate::policy::{DEFER_EXECUTE_TOOL, Patterns, Placement, TOOL_SEARCH};
 use crate::search::Names;
 use crate::{Config, Error};
@@ -117,14 +118,4 @@ impl Catalog {
 /// Whether `name` is one of the two tools that the plugin adds.
 pub(super) fn is_ours(name: &str) -> bool {
     matches!(name, TOOL_SEARCH | DEFER_EXECUTE_TOOL)
-}
-
-/// The server and the short name of an MCP tool.
-pub(super) fn mcp_parts(name: &str) -> Option<(&str, &str)> {
-    name.strip_prefix("mcp__")?.split_once("__")
-}
-
-/// `name` without an MCP server's prefix.
-pub(super) fn short_name(name: &str) -> &str {
-    mcp_parts(name).map_or(name, |(_, short_name)| short_name)
 }

@@ -5,11 +5,12 @@ mod patterns;
 mod preset;
 
 pub use patterns::Patterns;
-pub use preset::{CORE, DEFER_EXECUTE_TOOL, RUN_CODE, TOOL_SEARCH};
+pub use preset::{DEFER_EXECUTE_TOOL, TOOL_SEARCH};
 
 pub(crate) use self::entry::split_list;
 use self::entry::{Rule, parse_entry, rejoined};
 use crate::Error;
+use crate::dsh::CORE;
 
 /// Where a tool belongs, and why.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -104,7 +105,7 @@ mod tests {
     #[test]
     fn no_setting_defers_a_guard() {
         let everything = policy(Some(&["*"]), None);
-        for name in [TOOL_SEARCH, DEFER_EXECUTE_TOOL, RUN_CODE, "mcp__docs__load_tools"] {
+        for name in [TOOL_SEARCH, DEFER_EXECUTE_TOOL, "run_code", "mcp__docs__load_tools"] {
             assert_eq!(everything.placement(name), Placement::Guard, "{name}");
         }
         assert_eq!(everything.placement("load_tools"), Placement::Deferred);

@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { addedSince, byName, byQuery, EVERY_HOST, NEWER_HOSTS, on, OURS, plugin, textOf } from './setup.ts'
+
+const ADD = 'mcp__notes__note_add'
+const tools = [
+  { name: ADD, description: 'Add a note to the notebook' },
+  { name: 'mcp__fx__z_b', description: 'Last by the alphabet' },
+  { name: 'mcp__fx__a_a', description: 'First by the alphabet' },
+]
+
+on(EVERY_HOST, ({ run, inOrder }) => {
+  test('the model searches for, loads and calls an MCP tool whose name the first request does not hold', async () => {
+    const { main, mcpCalls } = await run({ tools, script: [[byQuery('add a note')], [[ADD, { text: 'hi' }]]] })
+    assert.doesNotMatch(JSON.stringify([main[0].system, main[0].definitions, main[0].messages]), /note_add|todo_write/)
+    assert.match(textOf(main[0]), /MCP servers fx, notes/)
+    assert.ok(main[1].tools.includes(ADD))
+    assert.deepEqual(mcpCalls, [{ name: ADD, args: { text: 'hi' } }])
+  })
+
+  test('loaded tools follow the visible ones in load order, and no definition changes', async () => {
+    const { main } = await run({ tools, script: [[byName('z_b')], [['defer_execute_tool', { toolName: 'a_a' }]]] })
+    assert.deepEqual(inOrder(main[2].tools), inOrder([...main[0].tools, 'mcp__fx__z_b', 'mcp__fx__a_a']))
+    const ours = (request) => request.definitions.filter(({ name }) => OURS.includes(name))
+    assert.deepEqual(ours(main[2]), ours(main[0]))
+  })
+
+  test('a direct call of a deferred tool is denied with the true reason, and the next try works', async () => {
+    const { main, mcpCalls } = await run({ tools, script: [[[ADD]], [[ADD]]] })
+    assert.match(main[1].results[0].text, /note_add is deferred.*tool_search/)
+    assert.deepEqual([main[1].results[0].isError, main[2].results[0].isError, mcpCalls.length], [true, false, 1])
+  })
+
+  test('a call beside the search that loads it is denied', async () => {
+    const { main, mcpCalls } = await run({ tools, script: [[byName(ADD), [ADD]]] })
+    assert.match(main[1].results[1].text, /is deferred/)
+    assert.deepEqual(mcpCalls, [])
+  })
+
+  test('by default defer_execute_tool runs nothing, and says so', async () => {
+    const script = [[['defer_execute_tool', { toolName: ADD, params: { text: 'hi' } }]]]
+    const { main, mcpCalls } = await run({ tools, script })
+    assert.match(main[1].results[0].text, /note_add: loaded\nNothing was run/)
+    assert.deepEqual([addedSince(main[0], main[1]), mcpCalls], [[ADD], []])
+  })
+
+  test('guidance leaves the system prompt, and arrives once with its tool however that is loaded', async () => {
+    const script = [[byName('workflow')], [['job_list']], [byName('a_a')]]
+    const { main } = await run({ tools, script })
+    const [workflow, jobs] = [/Use the workflow tool ONLY/, /Track every background job/]
+    assert.deepEqual(
+      main.map((request) => [workflow, jobs].map((text) => text.test(request.system + textOf(request)))),
+      [
+        [false, false],
+        [true, false],
+        [true, true],
+        [true, true],
+      ],
+    )
+    assert.equal(textOf(main[3]).split(jobs).length, 2)
+    assert.equal(main[3].system, main[0].system)
+  })
+
+  test('/lazy-tools reports, searches and loads', async () => {
+    const commander = plugin(
+      (ctx, tool) =>
+        tool('type_command', async ({ line }, { agent, signal }) => {
+          const { result } = await ctx.commands.execute(agent, line, [], signal)
+          return `${result.kind}\n${result.text}`
+        }),
+      ['commands'],
+    )
+    const lines = ['search add a note', 'LOAD z_b a_a', '', 'frobnicate']
+    const script = lines.map((line) => [['type_command', { line: `/lazy-tools ${line}` }]])
+    const config = { noDefer: ['type_command', 'bsh'] }
+    const { main } = await run({ tools, script, config, extraPlugins: [commander], model: 'deepseek-v4-pro' })
+    const [searched, loaded, status, misused] = main.slice(1).map((request) => request.results[0].text)
+    assert.match(searched, /^success\nmcp__notes__note_add: deferred "Add a note/)
+    assert.equal(loaded, 'success\nmcp__fx__z_b: loaded\nmcp__fx__a_a: loaded')
+    assert.deepEqual(inOrder(addedSince(main[0], main[4])), inOrder(['mcp__fx__z_b', 'mcp__fx__a_a']))
+    assert.match(status, /matched by noDefer: type_command[^]*Loaded: 2\n.*mcp__fx__z_b[^]*Deferred: \d+/)
+    assert.match(status, /match nothing: "NoDefer\(bsh\)"[^]*misses from loads: 1\)[^]*loading: auto/)
+    assert.match(misused, /^error\ncannot read "frobnicate"; use/)
+  })
+})
+
+on(NEWER_HOSTS, ({ run }) => {
+  test('a loaded tool whose owner set deferLoading is really callable', async () => {
+    const owner = plugin((_, tool) => tool('shy_tool', () => 'ran', { deferLoading: true }))
+    const { main } = await run({ extraPlugins: [owner], task: 'Use shy_tool.', script: [[['shy_tool']]] })
+    assert.equal(main[0].body.tools.find(({ name }) => name === 'shy_tool').defer_loading, undefined)
+    assert.equal(main[1].results[0].text, 'ran')
+  })
+})
