@@ -16,13 +16,15 @@ export function workspaceOf(home: string): string {
 }
 
 /** The profile in a home: its `package.json`, `cordis.patch.yml` and installed plugins. */
-export function profileOf(home: string): string {
-  return path.join(home, 'dsh/profiles', PROFILE)
+export function profileOf(home: string, profile = PROFILE): string {
+  return path.join(home, 'dsh/profiles', profile)
 }
 
 export interface Launch {
   host: Host
   home: string
+  /** The profile that a plugin is added to; `headless` by default. */
+  profile?: string
   /** The loopback server that stands in for every address that DSH would call. */
   url: string
   /** Added last; `undefined` removes a variable. */
@@ -30,8 +32,8 @@ export interface Launch {
   timeoutMs?: number
 }
 
-/** Runs the real `dsh` with nothing of the user's environment but `PATH`. */
-export async function dsh(args: string[], { host, home, url, env, timeoutMs = 120_000 }: Launch): Promise<Outcome> {
+/** An environment for `dsh` with nothing of the user's but `PATH`. */
+export function environmentOf({ home, url, env }: Launch): NodeJS.ProcessEnv {
   const isolated = {
     PATH: TOOL_PATH,
     HOME: path.join(home, 'user'),
@@ -49,18 +51,32 @@ export async function dsh(args: string[], { host, home, url, env, timeoutMs = 12
     npm_config_update_notifier: 'false',
   }
   fs.mkdirSync(isolated.HOME, { recursive: true })
-  const cwd = workspaceOf(home)
+  return { ...isolated, ...env }
+}
+
+/** The single executable unpacks 80 MB of libraries into a home at every start. */
+export function removeUnpacked(home: string): void {
+  fs.rmSync(path.join(home, 'user/.cache/pkg'), { recursive: true, force: true })
+}
+
+/** Runs the real `dsh` to its end. */
+export async function dsh(args: string[], launch: Launch): Promise<Outcome> {
+  const { host, home, timeoutMs = 120_000 } = launch
   const command = await hostCommand(host)
-  const outcome = await capture([...command, ...args], { cwd, env: { ...isolated, ...env }, timeoutMs })
-  // The single executable unpacks 80 MB of libraries here at every start.
-  fs.rmSync(path.join(isolated.HOME, '.cache/pkg'), { recursive: true, force: true })
+  const outcome = await capture([...command, ...args], {
+    cwd: workspaceOf(home),
+    env: environmentOf(launch),
+    timeoutMs,
+  })
+  removeUnpacked(home)
   return outcome
 }
 
 /** Runs `dsh plugin add <args>`. Unless `env` names a registry, nothing can be downloaded. */
 export async function addPlugin(args: string[], launch: Omit<Launch, 'url'>): Promise<Outcome> {
   const nowhere = await startModel([])
-  return dsh(['plugin', '--profile', PROFILE, 'add', ...args], { ...launch, url: nowhere.url }).finally(nowhere.close)
+  const { profile = PROFILE } = launch
+  return dsh(['plugin', '--profile', profile, 'add', ...args], { ...launch, url: nowhere.url }).finally(nowhere.close)
 }
 
 /** Like `addPlugin`, but a refusal throws. */
@@ -70,9 +86,12 @@ export async function installPlugin(args: string[], launch: Omit<Launch, 'url'>)
 }
 
 /** A profile into which `dsh plugin add` has linked this checkout, made once for each host. */
-export async function linkedProfile(host: Host): Promise<string> {
+export async function linkedProfile(host: Host, profile = PROFILE): Promise<string> {
   await hostCommand(host)
-  const key = `linked/${host}-${manifest.name.replace('/', '+')}`
+  const key = `linked/${host}-${profile}-${manifest.name.replace('/', '+')}`
   const label = `Linking the plugin into DSH ${host}`
-  return profileOf(await cached(key, label, (home) => installPlugin([`link:${ROOT}`], { host, home })))
+  return profileOf(
+    await cached(key, label, (home) => installPlugin([`link:${ROOT}`], { host, home, profile })),
+    profile,
+  )
 }

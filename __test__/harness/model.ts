@@ -33,6 +33,8 @@ export interface Model {
   requests: RecordedRequest[]
   /** What the script's functions threw, such as failed assertions. */
   failures: unknown[]
+  /** Replaces what is left of the script. */
+  play(script: Script): void
   close(): void
 }
 
@@ -40,8 +42,7 @@ const WIRES: Record<string, Wire | undefined> = { messages: 'messages', completi
 
 /** Serves a scripted model on loopback. Any other path is a 404. */
 export async function startModel(script: Script, { rejectToolAddition = false } = {}): Promise<Model> {
-  const scripts = Object.entries(Array.isArray(script) ? { main: script } : script)
-  const remaining = new Map(scripts.map(([agent, steps]) => [agent, [...steps]]))
+  let remaining = stepsByAgent(script)
   const requests: RecordedRequest[] = []
   const failures: unknown[] = []
 
@@ -79,11 +80,17 @@ export async function startModel(script: Script, { rejectToolAddition = false } 
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
     failures,
+    play: (next) => void (remaining = stepsByAgent(next)),
     close() {
       server.close()
       server.closeAllConnections()
     },
   }
+}
+
+function stepsByAgent(script: Script): Map<string, Step[]> {
+  const scripts = Object.entries(Array.isArray(script) ? { main: script } : script)
+  return new Map(scripts.map(([agent, steps]) => [agent, [...steps]]))
 }
 
 function send(response: http.ServerResponse, { wire, model }: ModelRequest, reply: Reply): void {

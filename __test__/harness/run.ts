@@ -80,7 +80,11 @@ export async function runDsh(options: RunOptions = {}): Promise<Run> {
   return { ...outcome, home, session: requests[0]?.session, requests, mcpCalls }
 }
 
-function patchRows(host: Host, url: string, { config, model, extraPlugins = [], patch = [] }: RunOptions): object[] {
+export function patchRows(
+  host: Host,
+  url: string,
+  { config, model, extraPlugins = [], patch = [] }: RunOptions,
+): object[] {
   const rows: object[] = [{ id: 'session-title-llm', disabled: true }]
   // No environment variable moves this endpoint.
   if (host !== '0.1.0-rc.8') rows.push({ id: 'web-deepseek-api', config: { baseURL: `${url}/web-api` } })
