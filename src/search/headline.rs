@@ -5,7 +5,7 @@
 use super::catalog::{Catalog, Field};
 use super::postings::Postings;
 use super::query::Alternative;
-use super::text::{Kind, Term};
+use super::text::{Kind, Term, Verb};
 
 /// The words kept of a name, and of the start of a description.
 const MAX_WORDS: usize = 24;
@@ -22,6 +22,7 @@ pub struct Headlines {
     terms: Vec<Term>,
     /// Where each tool's name starts, then its description; and where the last ends.
     starts: Vec<u32>,
+    verbs: Vec<Option<Verb>>,
 }
 
 /// How well a tool's headline fits a query. Each is from 0 to 1.
@@ -63,7 +64,12 @@ impl Headlines {
                 starts.push(terms.len() as u32);
             }
         }
-        Self { terms, starts }
+        let verb = |tool| catalog.tokens(tool, Field::Name).iter().find_map(|token| token.verb);
+        Self { terms, starts, verbs: (0..catalog.tool_count()).map(verb).collect() }
+    }
+
+    pub fn writes(&self, tool: usize) -> bool {
+        self.verbs[tool].is_some_and(Verb::writes)
     }
 
     pub fn fit(&self, tool: usize, asked: &Asked, postings: &Postings, query_mass: f32) -> Fit {

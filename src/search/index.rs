@@ -35,6 +35,7 @@ pub struct ToolIndex {
     /// Empty without a lexicon.
     pub(super) gists: Vec<Gist>,
     pub(super) tool_count: usize,
+    pub(super) servers: Vec<Vec<u32>>,
 }
 
 impl ToolIndex {
@@ -47,6 +48,7 @@ impl ToolIndex {
             headlines: Headlines::new(&catalog),
             gists: lexicon.as_ref().map(|lexicon| gist::of_tools(&catalog, &postings, lexicon)).unwrap_or_default(),
             vocabulary: catalog.vocabulary,
+            servers: catalog.servers,
             tool_count: tools.len(),
             postings,
             lexicon,

@@ -22,6 +22,7 @@ mod postings;
 mod query;
 mod ranking;
 mod score;
+mod selection;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -33,5 +34,6 @@ pub use index::{Hit, ToolIndex};
 pub use lexicon::Lexicon;
 pub use limits::{MAX_QUERY_CHARS, MAX_TOOLS, check_query, check_tool_count};
 pub use names::{Lookup, Names};
+pub use selection::Selection;
 pub use text::{is_stop_word, name_words};
 pub use tool::{Tool, decode_slices, decode_tools};

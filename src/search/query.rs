@@ -4,7 +4,7 @@ use super::Lexicon;
 use super::gist::{self, Gist, Sum};
 use super::lexicon::Entry;
 use super::postings::Postings;
-use super::text::{Analyzer, Key, Kind, Reader, Term, Word, is_vague, means_tools, typo};
+use super::text::{Analyzer, Key, Kind, Reader, Term, Verb, Word, is_vague, means_tools, typo};
 use super::vocabulary::Vocabulary;
 
 /// What a clause counts for, beside one of a plain word.
@@ -70,6 +70,7 @@ pub struct Query {
     /// The clauses' entries, with their weights in the gist.
     entries: Vec<(Entry, f32)>,
     seen: foldhash::HashSet<(Option<Term>, Option<Entry>, Key)>,
+    verbs: Vec<Verb>,
     place: u32,
     corrections: u32,
     speaks_of_tools: bool,
@@ -90,6 +91,7 @@ impl Query {
         self.words.clear();
         self.entries.clear();
         self.seen.clear();
+        self.verbs.clear();
         (self.mass, self.known_mass, self.place, self.corrections) = (f32::EPSILON, 0.0, 0, 0);
         (self.speaks_of_tools, self.is_vague) = (false, true);
         analyzer.analyze(text, context.lexicon, true, &mut QueryReader { query: self, context });
@@ -103,6 +105,11 @@ impl Query {
     /// Whether it is a question about the catalog, such as "list the available tools", and not about any one tool.
     pub fn asks_what_exists(&self) -> bool {
         self.speaks_of_tools && self.is_vague
+    }
+
+    /// Whether it has a verb that reads, and none that writes.
+    pub fn only_reads(&self) -> bool {
+        !self.verbs.is_empty() && !self.verbs.iter().any(|verb| verb.writes())
     }
 
     /// `None` if the lexicon has none of its words.
@@ -129,6 +136,7 @@ impl Reader for QueryReader<'_> {
 
     fn token(&mut self, text: &str, word: Word, kind: Kind) {
         self.query.is_vague = self.query.is_vague && (kind != Kind::Word || is_vague(text));
+        self.query.verbs.extend(word.verb.filter(|_| kind == Kind::Word));
         let is_unknown = kind == Kind::Word && word.term.is_none() && word.entry.is_none();
         let meant = if is_unknown { self.corrected(text) } else { None };
         self.add_clause(text, meant.unwrap_or(word), kind);

@@ -25,6 +25,7 @@ pub struct Ranking {
     pub keyword_scale: f32,
     /// The tools that the query names.
     pub named: Vec<usize>,
+    pub is_only_names: bool,
     /// How well the catalog as a whole answers the query: its best tool's keywords, and its closest gist.
     pub relevance: f32,
     /// The highest rough score.
@@ -48,11 +49,11 @@ impl Ranking {
         );
         self.asked.set(&self.query.alternatives, index.vocabulary.term_count());
         self.named.clear();
-        index.names.named_by(text, &mut self.name_key, &mut self.named);
+        self.is_only_names = index.names.named_by(text, &mut self.name_key, &mut self.named);
 
         for scores in [&mut self.keywords, &mut self.cosines, &mut self.earned] {
             scores.clear();
-            scores.resize(index.tool_count, 0.0);
+            scores.resize(index.tool_count + index.servers.len(), 0.0);
         }
         self.score_keywords(index);
         if let Some(gist) = lexicon.and_then(|lexicon| self.query.gist(lexicon)) {
@@ -71,6 +72,11 @@ impl Ranking {
             let relevance = score::relevance(self.keywords[tool], highest(&self.cosines), &self.query);
             relevance.max(score::relevance_of_presence(present, &self.query))
         });
+        for (members, server) in index.servers.iter().zip(index.tool_count..) {
+            let inherited = score::INSTRUCTIONS_SHARE * self.rough[server];
+            members.iter().for_each(|&tool| self.rough[tool as usize] = self.rough[tool as usize].max(inherited));
+        }
+        self.rough.truncate(index.tool_count);
     }
 
     fn score_keywords(&mut self, index: &ToolIndex) {
@@ -86,10 +92,20 @@ impl Ranking {
         }
     }
 
+    /// Whether the catalog has something for the query.
+    pub fn fits(&self) -> bool {
+        self.relevance >= score::floor(&self.query) && !self.query.asks_what_exists()
+    }
+
+    /// The best `limit` tools as if the floor were a little lower.
+    pub fn nearest(&mut self, index: &ToolIndex, limit: usize, eligible: &dyn Fn(usize) -> bool) -> Vec<Hit> {
+        self.relevance /= score::NEAR_FLOOR;
+        self.hits(index, limit, eligible)
+    }
+
     /// The least rough score of a tool that the query does not name. Infinite if nothing fits.
     fn threshold(&self) -> f32 {
-        let fits = self.relevance >= score::floor(&self.query) && !self.query.asks_what_exists();
-        if fits { self.best * score::SHARE_OF_BEST } else { f32::INFINITY }
+        if self.fits() { self.best * score::SHARE_OF_BEST } else { f32::INFINITY }
     }
 
     pub fn hits(&mut self, index: &ToolIndex, limit: usize, eligible: &dyn Fn(usize) -> bool) -> Vec<Hit> {

@@ -24,6 +24,12 @@ const SHORT_QUERY_FLOOR: f32 = 0.35;
 /// The share of the floor that holds for words that the lexicon lacks, which have no gist to add to their relevance.
 const FLOOR_WITHOUT_GIST: f32 = 0.25;
 
+/// From this share of the floor on, the nearest tools are worth naming.
+pub const NEAR_FLOOR: f32 = 0.6;
+
+/// The share of the score of its server's instructions that a tool has at least.
+pub const INSTRUCTIONS_SHARE: f32 = 0.6;
+
 /// A tool whose rough score is below this share of the best tool's is not worth loading.
 pub const SHARE_OF_BEST: f32 = 0.4;
 

@@ -44,6 +44,27 @@ fn only_a_clear_match_is_confident() {
 }
 
 #[test]
+fn a_query_that_reads_selects_no_tool_that_writes() {
+    let Selection { likely, nearby } = office().select("find email", |_| true);
+    assert_eq!((tools(likely), tools(nearby)), (vec![1], vec![0]));
+}
+
+#[test]
+fn a_name_selects_only_its_tool() {
+    let Selection { likely, nearby } = office().select("mail_send", |_| true);
+    assert_eq!((tools(likely), tools(nearby)), (vec![0], vec![]));
+}
+
+#[test]
+fn a_servers_instructions_find_its_tools() {
+    let instructions = Some("Harbour office. Ask here about mooring fees, berths and tides.".into());
+    let of_server = |name| Tool { instructions: instructions.clone(), ..Tool::new(name, "") };
+    let index =
+        index_of(&[Tool::new("mail_send", "Send an email"), of_server("mcp__k7__run"), of_server("mcp__k7__ops")]);
+    assert_eq!(tools(index.select("mooring fees", |_| true).likely), [1, 2]);
+}
+
+#[test]
 fn one_search_leaves_nothing_behind_for_the_next() {
     let (office, other) = (office(), index_of(&[Tool::new("send", "")]));
     let first = office.search("list email", 5);

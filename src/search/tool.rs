@@ -1,5 +1,7 @@
 //! The part of a tool's definition that search reads, and how it arrives from JavaScript.
 
+use std::sync::Arc;
+
 use super::limits::check_tool_count;
 use crate::Error;
 use crate::text::clip;
@@ -21,6 +23,8 @@ pub struct Tool {
     pub keywords: String,
     /// The names, descriptions and allowed values of its parameters, as plain text.
     pub parameters: String,
+    /// The instructions of its MCP server. The tools of one server share one `Arc`, which is read once.
+    pub instructions: Option<Arc<str>>,
 }
 
 impl Tool {
@@ -40,7 +44,7 @@ pub fn decode_tools(encoded: &str) -> Result<Vec<Tool>, Error> {
     let mut tools = Vec::new();
     while let Some(name) = fields.next() {
         let mut field = || fields.next().ok_or(Error::TruncatedTools);
-        tools.push(Tool { name, description: field()?, keywords: field()?, parameters: field()? });
+        tools.push(Tool { name, description: field()?, keywords: field()?, parameters: field()?, instructions: None });
     }
     check_tool_count(tools.len())?;
     Ok(tools)

@@ -104,10 +104,11 @@ impl Names {
         self.resolve_list(query, &mut String::new(), &mut tools).then_some(tools)
     }
 
-    /// Appends the tools that `query` names: as a whole, as a list, or by an identifier among other words.
-    pub(super) fn named_by(&self, query: &str, key: &mut String, tools: &mut Vec<usize>) {
+    /// Appends the tools that `query` names: as a whole, as a list, or by an identifier among other words. Says
+    /// whether it is nothing but names.
+    pub(super) fn named_by(&self, query: &str, key: &mut String, tools: &mut Vec<usize>) -> bool {
         if self.resolve(query, key, tools) || self.resolve_list(query, key, tools) {
-            return;
+            return true;
         }
         // Among other words, `read` is a verb; only `read_file` is surely a name.
         if query.contains('_') {
@@ -116,6 +117,7 @@ impl Names {
             }
             drop_repeats(tools);
         }
+        false
     }
 
     /// Fills `tools` if every item of `query`, and more than one, is a name.

@@ -8,6 +8,7 @@ mod segment;
 mod split;
 mod stop;
 pub(super) mod typo;
+mod verb;
 mod word;
 
 pub(super) use analyze::{Analyzer, Kind, Reader};
@@ -16,6 +17,7 @@ pub(super) use key::Key;
 use split::{Shape, split};
 pub use stop::is_stop_word;
 pub(super) use stop::{is_vague, means_tools};
+pub(super) use verb::Verb;
 pub(super) use word::{Term, Word};
 
 /// The words of an identifier, in lower case and unstemmed: `getHTTPStatus_v2` has `get`, `http`, `status`, `v2`.

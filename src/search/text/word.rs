@@ -2,7 +2,7 @@
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::{Key, compound, is_stop_word};
+use super::{Key, Verb, compound, is_stop_word};
 use crate::search::Lexicon;
 use crate::search::lexicon::Entry;
 
@@ -17,6 +17,7 @@ pub struct Word {
     /// `None` if the lexicon lacks it.
     pub entry: Option<Entry>,
     pub is_stop: bool,
+    pub verb: Option<Verb>,
     /// Where to cut it if it is two words written as one, or else 0.
     pub seam: u8,
 }
@@ -32,6 +33,6 @@ impl Word {
         let stem = text.is_ascii().then(|| Key::of(&Stemmer::create(Algorithm::English).stem(text)));
         let entry = entry.or_else(|| lexicon?.entry(stem?));
         let seam = lexicon.filter(|_| entry.is_none()).and_then(|lexicon| compound::seam(text, lexicon));
-        Self { term: term_of(stem), entry, is_stop: false, seam: seam.unwrap_or(0) as u8 }
+        Self { term: term_of(stem), entry, is_stop: false, verb: Verb::of(text), seam: seam.unwrap_or(0) as u8 }
     }
 }
