@@ -8,6 +8,7 @@ const tools = [Z, A, POLL].map((name) => ({ name, description: `All about ${name
 
 /** A step after which DSH compacts. Its long text gives the summary something to replace. */
 const overflowing = (calls) => ({ say: 'Thinking it over. '.repeat(200), calls, inputTokens: FULL })
+const refuseAdditions = ({ additions }) => (additions.length > 0 ? 'tool_addition is not supported' : undefined)
 const IDLE = [['glob', { pattern: 'nothing' }]]
 
 on(EVERY_HOST, ({ run, setup }) => {
@@ -92,7 +93,7 @@ on(NEWER_HOSTS, ({ run }) => {
   })
 
   test('an endpoint that refuses native additions costs one request, and never another', async () => {
-    const refusing = { rejectToolAddition: true }
+    const refusing = { refuse: refuseAdditions }
     const first = await run({ tools, ...refusing, script: [[byName(Z)], [[Z]], [byName(A)], [[A]]] })
     const second = await resume(first, { ...refusing, script: [[byName(POLL)], [[POLL]]] })
     const refused = ({ main }) => main.filter((request) => request.additions.length > 0).length
@@ -101,6 +102,6 @@ on(NEWER_HOSTS, ({ run }) => {
 
   test('a conversation that holds additions recovers when it is resumed on an endpoint that refuses them', async () => {
     const first = await run({ tools, script: [[byName(Z)]] })
-    assert.equal((await resume(first, { rejectToolAddition: true, script: [[[Z]]] })).mcpCalls.length, 1)
+    assert.equal((await resume(first, { refuse: refuseAdditions, script: [[[Z]]] })).mcpCalls.length, 1)
   })
 })

@@ -53,6 +53,7 @@ export class McpServer {
   readonly name: string
   /** The calls that reached this server. */
   readonly calls: McpCall[] = []
+  readonly #instructions: string | undefined
   #tools: FixtureTool[]
   #up = true
   #client: net.Socket | undefined
@@ -60,8 +61,9 @@ export class McpServer {
   readonly #listener = net.createServer((socket) => this.#accept(socket))
 
   /** A tool's name may carry this server's `mcp__<name>__` prefix. */
-  constructor(name: string, tools: FixtureTool[]) {
+  constructor(name: string, tools: FixtureTool[], { instructions }: { instructions?: string } = {}) {
     this.name = name
+    this.#instructions = instructions
     this.#tools = tools
   }
 
@@ -127,6 +129,7 @@ export class McpServer {
           protocolVersion: params.protocolVersion,
           capabilities: { tools: { listChanged: true } },
           serverInfo: { name: this.name, version: '1.0.0' },
+          instructions: this.#instructions,
         }
       case 'tools/list':
         this.#events.emit('listed')
@@ -153,9 +156,9 @@ export class McpServer {
 }
 
 /** One server for each `mcp__<server>__` prefix. Tools without one go to the server `fx`. */
-export function serversFor(tools: FixtureTool[]): McpServer[] {
+export function serversFor(tools: FixtureTool[], instructions: Record<string, string> = {}): McpServer[] {
   const byServer = Map.groupBy(tools, (tool) => splitName(tool.name).server)
-  return [...byServer].map(([name, own]) => new McpServer(name, own))
+  return [...byServer].map(([name, own]) => new McpServer(name, own, { instructions: instructions[name] }))
 }
 
 function splitName(name: string): { server: string; tool: string } {

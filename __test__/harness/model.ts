@@ -2,8 +2,9 @@ import { once } from 'node:events'
 import http from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
-import { type Answer, type Call, streamAnswer } from './reply.ts'
+import { type Answer, type Call, streamAnswer, type Usage } from './reply.ts'
 import { type ModelRequest, readRequest, type Wire, type WireBody } from './request.ts'
+import { estimatingMeter, type Meter } from './usage.ts'
 
 export interface HttpError {
   status: number
@@ -26,6 +27,15 @@ export interface RecordedRequest extends ModelRequest {
   /** The key of the script that answered. */
   agent: string
   reply: Reply
+  /** What the model reported. A refused request has none. */
+  usage?: Usage
+}
+
+export interface ModelOptions {
+  /** Returns the message of a 400 for a request, or nothing to answer it. A refusal uses no step of the script. */
+  refuse?: (request: ModelRequest) => string | undefined
+  /** Replaces the estimate of the usage that the model reports. */
+  meter?: Meter
 }
 
 export interface Model {
@@ -41,7 +51,8 @@ export interface Model {
 const WIRES: Record<string, Wire | undefined> = { messages: 'messages', completions: 'chat' }
 
 /** Serves a scripted model on loopback. Any other path is a 404. */
-export async function startModel(script: Script, { rejectToolAddition = false } = {}): Promise<Model> {
+export async function startModel(script: Script, options: ModelOptions = {}): Promise<Model> {
+  const { refuse, meter = estimatingMeter() } = options
   let remaining = stepsByAgent(script)
   const requests: RecordedRequest[] = []
   const failures: unknown[] = []
@@ -53,9 +64,8 @@ export async function startModel(script: Script, { rejectToolAddition = false } 
   }
 
   async function replyTo(request: ModelRequest, agent: string): Promise<Reply> {
-    if (rejectToolAddition && request.additions.length > 0) {
-      return { status: 400, message: 'tool_addition is not supported' }
-    }
+    const refusal = refuse?.(request)
+    if (refusal) return { status: 400, message: refusal }
     if (request.purpose !== 'agent') return 'A summary of the conversation.'
     const step = remaining.get(agent)?.shift() ?? 'done'
     try {
@@ -72,8 +82,15 @@ export async function startModel(script: Script, { rejectToolAddition = false } 
     const request = readRequest(wire, incoming.headers, (await json(incoming)) as WireBody)
     const agent = agentOf(request)
     const reply = await replyTo(request, agent)
-    requests.push({ ...request, agent, reply })
-    return send(response, request, reply)
+    const recorded: RecordedRequest = { ...request, agent, reply }
+    requests.push(recorded)
+    const answer = answerOf(reply)
+    if ('status' in answer) return sendError(response, answer)
+    const usage = await meter(request, answer)
+    const { inputTokens } = answer
+    recorded.usage = inputTokens === undefined ? usage : { ...usage, inputTokens, cacheReadTokens: 0 }
+    response.writeHead(200, { 'content-type': 'text/event-stream' })
+    return response.end(streamAnswer(wire, request.model, answer, recorded.usage))
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
@@ -93,13 +110,11 @@ function stepsByAgent(script: Script): Map<string, Step[]> {
   return new Map(scripts.map(([agent, steps]) => [agent, [...steps]]))
 }
 
-function send(response: http.ServerResponse, { wire, model }: ModelRequest, reply: Reply): void {
-  const answer = typeof reply === 'string' ? { say: reply } : Array.isArray(reply) ? { calls: reply } : reply
-  if ('status' in answer) {
-    const error = { type: 'invalid_request_error', message: answer.message }
-    response.writeHead(answer.status, { 'content-type': 'application/json' })
-    response.end(JSON.stringify({ type: 'error', error }))
-  } else {
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(streamAnswer(wire, model, answer))
-  }
+function answerOf(reply: Reply): Answer | HttpError {
+  return typeof reply === 'string' ? { say: reply } : Array.isArray(reply) ? { calls: reply } : reply
+}
+
+function sendError(response: http.ServerResponse, { status, message }: HttpError): void {
+  response.writeHead(status, { 'content-type': 'application/json' })
+  response.end(JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } }))
 }

@@ -5,9 +5,9 @@ import { scratchFolder } from '../../scripts/lib/scratch.ts'
 import { dsh, installPlugin, linkedProfile, PROFILE, profileOf } from './home.ts'
 import { type Host, LATEST_HOST } from './hosts.ts'
 import { type FixtureTool, type McpCall, type McpServer, serversFor } from './mcp.ts'
-import { type RecordedRequest, type Script, startModel } from './model.ts'
+import { type ModelOptions, type RecordedRequest, type Script, startModel } from './model.ts'
 
-export interface RunOptions {
+export interface RunOptions extends ModelOptions {
   /** The newest host by default. */
   host?: Host
   /** This checkout by default. A string is a spec for `dsh plugin add`; `false` installs nothing. */
@@ -16,6 +16,8 @@ export interface RunOptions {
   config?: unknown
   /** MCP tools, served by one fixture server for each `mcp__<server>__` prefix. */
   tools?: FixtureTool[]
+  /** The instructions of those servers, by name. DSH 0.1 ignores them. */
+  instructions?: Record<string, string>
   /** Fixture servers that the script keeps hold of, to change them during the run. */
   servers?: McpServer[]
   /** The absolute paths of more cordis plugins to load. */
@@ -31,8 +33,6 @@ export interface RunOptions {
   model?: string
   /** Runs the agent in PTC (code) mode. */
   ptc?: boolean
-  /** Answers 400 to each request that holds a `tool_addition`. */
-  rejectToolAddition?: boolean
   /** A home to use: an earlier run's, or a `scratchFolder()` with files prepared in it. */
   home?: string
   /** The `session` of an earlier run in the same `home`. DSH 0.1's command line cannot resume. */
@@ -61,7 +61,7 @@ export async function runDsh(options: RunOptions = {}): Promise<Run> {
   }
 
   const model = await startModel(options.script ?? [], options)
-  const servers = [...serversFor(options.tools ?? []), ...(options.servers ?? [])]
+  const servers = [...serversFor(options.tools ?? [], options.instructions), ...(options.servers ?? [])]
   const serverRows = await Promise.all(servers.map((server) => server.listen()))
 
   const rowsFile = path.join(home, 'run.patch.yml')

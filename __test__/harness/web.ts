@@ -17,7 +17,18 @@ const PATIENCE_MS = 120_000
 /** As for `runDsh`, except that `config` is written to the profile's own patch file, where the page saves too. */
 export type WebOptions = Pick<
   RunOptions,
-  'host' | 'plugin' | 'config' | 'tools' | 'servers' | 'extraPlugins' | 'patch' | 'model' | 'home' | 'env'
+  | 'refuse'
+  | 'instructions'
+  | 'host'
+  | 'plugin'
+  | 'config'
+  | 'tools'
+  | 'servers'
+  | 'extraPlugins'
+  | 'patch'
+  | 'model'
+  | 'home'
+  | 'env'
 >
 
 export interface TurnOptions {
@@ -64,8 +75,8 @@ export function patchFileOf(home: string): string {
 export async function startWeb(options: WebOptions = {}): Promise<Web> {
   const { host = LATEST_HOST, home = scratchFolder() } = options
   await prepareProfile(host, home, options)
-  const model = await startModel([])
-  const servers = [...serversFor(options.tools ?? []), ...(options.servers ?? [])]
+  const model = await startModel([], options)
+  const servers = [...serversFor(options.tools ?? [], options.instructions), ...(options.servers ?? [])]
   const serverRows = await Promise.all(servers.map((server) => server.listen()))
   const rows = [...serverRows, ...patchRows(host, model.url, { ...options, config: undefined })]
   const child = await launch(host, home, model.url, rows, options.env)

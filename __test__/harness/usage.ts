@@ -1,0 +1,37 @@
+import { PromptCache } from './prompt-cache.ts'
+import type { Answer, Usage } from './reply.ts'
+import type { ModelRequest } from './request.ts'
+
+/** Gives the usage that the model reports with an answer. It is called once for each answered request, in order. */
+export type Meter = (request: ModelRequest, answer: Answer) => Usage | Promise<Usage>
+
+/** The tokens between cache units in a long text. DeepSeek does not publish its own figure. */
+export const CACHE_INTERVAL = 4096
+
+const CHARS_PER_TOKEN = 4
+
+/** Counts four characters to a token, with a cache for each model that starts empty. */
+export function estimatingMeter(): Meter {
+  const caches = new Map<string, PromptCache>()
+  const tokens = (chars: number): number => Math.ceil(chars / CHARS_PER_TOKEN)
+  return (request, answer) => {
+    const cache = caches.get(request.model) ?? new PromptCache(CACHE_INTERVAL * CHARS_PER_TOKEN)
+    caches.set(request.model, cache)
+    const prompt = promptOf(request)
+    const cacheReadTokens = tokens(cache.serve(prompt))
+    return {
+      inputTokens: tokens(prompt.length) - cacheReadTokens,
+      cacheReadTokens,
+      outputTokens: tokens(JSON.stringify(answer).length),
+    }
+  }
+}
+
+/** What the model reads, in order. A natively added tool is read where the history adds it. */
+function promptOf({ system, definitions, additions, body }: ModelRequest): string {
+  const inPlace = (_key: string, value: { type?: string; tool?: { name: string } } | null): unknown =>
+    value?.type === 'tool_addition' ? definitions.find((tool) => tool.name === value.tool?.name) : value
+  const listed = definitions.filter((tool) => !additions.includes(tool.name))
+  const history = body.messages.filter((message, at) => at > 0 || message.role !== 'system')
+  return [system, ...[...listed, ...history].map((part) => JSON.stringify(part, inPlace))].join('\n')
+}
