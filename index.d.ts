@@ -46,10 +46,6 @@ export declare class Agent {
   hearResult(outcome: Outcome, data: () => string): void
   /** Loads what a feature of the host needs. */
   signal(signal: `${Signal}`): void
-  /** Whether `preload` has work to do, and so needs an index. */
-  get wantsPreload(): boolean
-  /** Loads the confident matches for the first user message. */
-  preload(define: Define): void
   /** Takes over the parent's loads if this is a new fork of it, and says whether it is. */
   inherit(parent: Agent): boolean
   /** Takes in one event of the conversation's log. */
@@ -73,8 +69,10 @@ export declare class Command {
 
 /** The compiled settings, and the catalogs and indexes that agents share. */
 export declare class Engine {
-  /** Throws on a bad setting, quoting it. */
+  /** A bad setting takes its default, and is listed in `problems`. */
   constructor(configJson: string, lexiconPath: string)
+  /** What is wrong with the settings, each quoted and with the right form. */
+  get problems(): Array<string>
   /** The `deferToolLoading` setting. */
   get enabled(): boolean
   /** The `deferInPtc` setting. */
@@ -92,8 +90,6 @@ export declare class IndexBuilder {
   add(encodedTools: string): void
   /** Builds the index on a worker thread, unless an agent with the same tools has one. */
   build(): Promise<BuiltIndex>
-  /** The same, on this thread. */
-  buildSync(): BuiltIndex
 }
 
 /** The checked arguments of one `tool_search` call. */

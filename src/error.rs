@@ -11,12 +11,27 @@ pub enum Error {
     UnreadableConfig(String),
 
     /// The configuration has a key that is no setting.
-    #[error("unknown setting {key}; the settings are {known}")]
+    #[error("unknown setting {key}; the settings are {known}{}", near.map(|near| format!(". Did you mean {near}?")).unwrap_or_default())]
     UnknownSetting {
         /// The key, quoted.
         key: String,
         /// The keys that exist.
         known: String,
+        /// The one that was probably meant.
+        near: Option<&'static str>,
+    },
+
+    /// The configuration names `preload`.
+    #[error("the setting preload no longer exists; remove it. autoTune and keep put tools in the first request")]
+    RetiredPreload,
+
+    /// A setting has the right form, and is past a limit.
+    #[error("cannot use {key}: {cause}")]
+    UnusableSetting {
+        /// Its name.
+        key: &'static str,
+        /// The limit.
+        cause: Box<Error>,
     },
 
     /// Two keys spell the same setting.

@@ -15,7 +15,7 @@
 //! use lazy_tools::Config;
 //! use lazy_tools::agent::{Agent, Definition, Engine, Listing, SearchRequest};
 //!
-//! let engine = Engine::new(Config::parse(r#"{"noDefer": ["bash"]}"#)?, "data/lexicon.bin".into());
+//! let engine = Engine::new(Config::parse(r#"{"noDefer": ["bash"]}"#), "data/lexicon.bin".into());
 //! let mut agent = Agent::new(engine);
 //! let names = ["mcp__mail__send", "bash", "tool_search"].map(String::from).to_vec();
 //! let definitions = |_| Definition::default();

@@ -27,7 +27,7 @@ fn searching_agent(engine: &Arc<Engine>, size: usize, generation: usize) -> Agen
 
 #[test]
 fn agents_share_one_catalog_and_leave_nothing_behind() {
-    let engine = Engine::new(Config::parse("null").unwrap(), "no-lexicon".into());
+    let engine = Engine::new(Config::parse("null"), "no-lexicon".into());
     let before = ALLOCATOR.allocated();
     let mut agents = vec![searching_agent(&engine, 1000, 0)];
     let one = ALLOCATOR.allocated() - before;

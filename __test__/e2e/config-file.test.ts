@@ -42,9 +42,20 @@ on([LATEST, OLDEST], ({ run }) => {
 })
 
 for (const { host, title } of [LATEST, OLDEST]) {
-  test(`on ${title} a malformed entry fails at load, quoted`, async () => {
-    const { stderr, requests } = await runDsh({ host, patchFile: saved(row("defer: ['Hide(web_*)']")) })
+  test(`on ${title} each bad setting is reported, and the rest applies`, async () => {
+    const bad = row("defer: ['Hide(web_*)']", 'visible: [x]', 'loading: Automatic', 'keep: TodoWrite')
+    const { status, stderr, requests } = await runDsh({ host, patchFile: saved(bad) })
+    assert.equal(status, 0)
     assert.match(stderr, /cannot read the entry "Hide\(web_\*\)" of defer; write a tool name, Defer\(pattern\)/)
-    assert.ok(requests.every((request) => !request.tools.includes('tool_search')))
+    assert.match(stderr, /unknown setting "visible".*Did you mean keep/)
+    assert.match(stderr, /loading must be auto, list or proxy, not "Automatic"/)
+    const listed = ['bash', 'todo_write', 'subagent', 'tool_search'].filter((name) => requests[0].tools.includes(name))
+    assert.deepEqual(listed, ['bash', 'todo_write', 'tool_search'])
+  })
+
+  test(`on ${title} a config that is no map is reported, and the defaults apply`, async () => {
+    const { stderr, requests } = await runDsh({ host, patchFile: saved(row('keep：todo_write')) })
+    assert.match(stderr, /config must be a map of settings, such as .*, not "keep：todo_write"/)
+    assert.ok(requests[0].tools.includes('tool_search'))
   })
 }

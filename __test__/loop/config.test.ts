@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { byName, fixtureTool, forEachAdapter, Loop, OURS } from './setup.ts'
+import { Engine } from '../../lib/core/index.js'
+import { byName, fixtureTool, forEachAdapter, Loop, OURS, start } from './setup.ts'
 
-const CORE = 'read write edit bash pwsh glob grep web_search web_fetch ask_user_question skill'.split(' ')
+const CORE = 'read write edit bash pwsh glob grep web_search web_fetch ask_user_question skill'
+  .split(' ')
+  .concat('str_replace_editor', 'apply_patch')
 const ALL = [...CORE, 'todo_write', 'fetch_page', 'mcp__mail__send']
 const allBut = (...hidden) => ALL.filter((name) => !hidden.includes(name))
 
@@ -18,6 +21,12 @@ const TABLE = [
   [{ defer: ['Defer(*)', 'NoDefer(bash)'] }, ['bash']],
   [{ defer: 'Defer(*), NoDefer( BASH ,read)' }, ['bash', 'read']],
   [{ defer: null, noDefer: null }, CORE],
+  [{ keep: ['todo_write'] }, [...CORE, 'todo_write']],
+  [{ keep: 'mail, fetch_*' }, allBut('todo_write')],
+  [{ keep: ['send'], noDefer: ['bash'] }, ['bash', 'mcp__mail__send']],
+  [{ keep: ['mcp__mail', 'TodoWrite'] }, allBut('fetch_page')],
+  [{ noDefer: ['Mail', 'TodoWrite'] }, ['mcp__mail__send', 'todo_write']],
+  [{ defer: ['mcp__mail', 'WebSearch'] }, allBut('mcp__mail__send', 'web_search')],
 ]
 
 forEachAdapter((start) => {
@@ -68,8 +77,21 @@ forEachAdapter((start) => {
   })
 })
 
-test('a bad config fails at load, quoting the entry and showing the right form', async () => {
-  const loop = await Loop.start(ALL)
-  await assert.rejects(loop.load({ defer: ['Defer(web_*'] }), /lazy-tools: .*"Defer\(web_\*".*NoDefer\(pattern\)/)
-  await assert.rejects(loop.load({ defered: [] }), /unknown setting "defered"; the settings are defer, noDefer/)
-})
+const BAD = [
+  [{ defer: ['Defer(web_*'], noDefer: ['todo_write'] }, [...CORE, 'todo_write'], /"Defer\(web_\*".*NoDefer\(pattern\)/],
+  [{ visible: ['x'], keep: 'todo_write' }, [...CORE, 'todo_write'], /unknown setting "visible".*Did you mean keep\?/],
+  [{ loading: 'Automatic', noDefer: 'bash' }, ['bash'], /loading must be auto, list or proxy, not "Automatic"/],
+  [{ preload: 3 }, CORE, /preload no longer exists; remove it/],
+  [['bash'], CORE, /config must be a map of settings/],
+]
+
+for (const [config, visible, message] of BAD) {
+  test(`the config ${JSON.stringify(config)} is reported and the rest applies, but an Engine refuses it`, async (t) => {
+    const stderr = t.mock.method(console, 'error', () => {})
+    const [request] = await (await start(ALL, config)).turn()
+    assert.deepEqual(request.tools.toSorted(), [...visible, ...OURS].toSorted())
+    assert.equal(stderr.mock.callCount(), 1)
+    assert.match(stderr.mock.calls[0].arguments[0], message)
+    assert.throws(() => new Engine(config), message)
+  })
+}

@@ -59,19 +59,6 @@ forEachAdapter((start) => {
     assert.deepEqual(requests.map(loadedIn), [[], [], ['read_image']])
   })
 
-  test('preload adds the confident matches for the first message, and only for that', async () => {
-    const tools = [
-      fixtureTool('mail_send', 'Send an email to a recipient'),
-      fixtureTool('invoice_create', 'Create an invoice for a customer'),
-      fixtureTool('weather_get', 'Get the weather forecast'),
-      ...HIDDEN,
-    ]
-    const { turn } = await start(tools, { preload: 1 })
-    assert.deepEqual((await turn([], 'Send an email'))[0].tools.toSorted(), ['mail_send', ...OURS].toSorted())
-    assert.ok(!(await turn([], 'Create an invoice'))[0].tools.includes('invoice_create'))
-    assert.equal((await (await start(tools, { preload: 5 })).turn([], 'Why is my build slow?'))[0].tools.length, 2)
-  })
-
   test('by proxy, a tool named later arrives as a schema, survives a reload and leaves the list alone', async () => {
     const { loop, turn, unload } = await start(HIDDEN, { loading: 'proxy' })
     const [first] = await turn([], 'Use read_image.')

@@ -1,25 +1,23 @@
-//! The settings and their patterns. The first line is a tool's name; the rest is JSON, and also a list of patterns.
+//! The settings and their patterns. The first line is a tool's name; the rest is JSON, and also lists of patterns.
 
 #![no_main]
 
 use lazy_tools::Config;
-use lazy_tools::policy::Policy;
+
+fn from_lines(text: &str) -> Config {
+    let lines: Vec<_> = text.lines().collect();
+    let mut lists = lines.chunks(lines.len() / 3 + 1);
+    let settings = serde_json::json!({"defer": lists.next(), "noDefer": lists.next(), "keep": lists.next()});
+    Config::parse(&settings.to_string())
+}
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (name, rest) = text.split_once('\n').unwrap_or(("", text));
-    let patterns: Vec<_> = rest.lines().map(String::from).collect();
-    let (defer, no_defer) = patterns.split_at(patterns.len() / 2);
-    let from_json = Config::parse(rest).map(|config| {
-        config.keywords.of(name).for_each(drop);
-        config.policy
-    });
-    for outcome in [from_json, Policy::new(Some(defer), Some(no_defer))] {
-        match outcome {
-            Ok(policy) => {
-                assert_eq!(policy.placement(name), policy.placement(&name.to_ascii_uppercase()));
-                policy.unmatched([name].into_iter());
-            }
-            Err(error) => assert!(error.to_string().chars().count() < 2000),
-        }
+    let in_capitals = from_lines(&rest.to_ascii_uppercase());
+    assert_eq!(from_lines(rest).policy.placement(name), in_capitals.policy.placement(name));
+    for Config { policy, keywords, problems, .. } in [Config::parse(rest), in_capitals] {
+        keywords.of(name).for_each(drop);
+        policy.unmatched([name].into_iter());
+        assert!(problems.iter().all(|problem| problem.to_string().chars().count() < 2000));
     }
 });

@@ -59,7 +59,7 @@ impl Engine {
             }}),
         };
         let mut properties = json!({"toolName": {"type": "string"}});
-        let description = if self.config.loading == Loading::List {
+        let description = if self.config.loading.unwrap_or(Loading::List) == Loading::List {
             "Load one hidden tool by name. Runs nothing."
         } else {
             properties["params"] = json!({"type": "object"});

@@ -36,7 +36,7 @@ impl Agent {
     /// Answers a call of `defer_execute_tool`, given its arguments' JSON.
     pub fn execute(&mut self, arguments: &str, definitions: Definitions) -> Result<Execution, Error> {
         let ExecuteRequest { name, params } = ExecuteRequest::parse(arguments)?;
-        let may_run = self.engine.config.loading != Loading::List && !self.route.code_mode;
+        let may_run = self.engine.config.loading.unwrap_or(Loading::List) != Loading::List && !self.route.code_mode;
         let mut findings = Findings::default();
         self.find_name(&name, &mut findings);
         let is_named = |full: &str| !is_ours(full) && (full == name || short_name(full) == name);

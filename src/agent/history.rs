@@ -73,8 +73,6 @@ pub enum Event {
 pub(super) struct History {
     /// Sorted hashes of the last request's tool names. With `defer: []` that is the whole catalog, so no names are kept.
     last_request: Vec<u64>,
-    /// The first user message, until `preload` has used it.
-    pub opening: Option<String>,
     /// A fork that has made no request of its own yet.
     pub is_new_fork: bool,
     is_just_compacted: bool,
@@ -107,7 +105,6 @@ impl Agent {
             Event::Answer { prompt_tokens } => {
                 self.history.additions.answered();
                 self.history.ledger.answered(prompt_tokens, self.history.last_request_had(TOOL_SEARCH));
-                self.history.opening = None;
                 self.history.is_just_compacted = false;
                 self.loaded.mark_history_shown();
                 // Anything still here was heard by an earlier process, which loaded it for this request.

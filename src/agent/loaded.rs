@@ -13,8 +13,6 @@ pub enum Reason {
     Named,
     /// A feature of the host cannot work without it.
     Host,
-    /// It matched the first user message.
-    Preload,
     /// The agent that this one was forked from had it.
     Parent,
     /// The `/lazy-tools` command or another plugin asked for it.

@@ -73,9 +73,6 @@ impl Agent {
         if let Some(signal) = Signal::of_source(source) {
             self.signal(signal);
         }
-        if source == "user" {
-            self.keep_for_preload(&message.text);
-        }
         let is_relayed =
             RELAYS.contains(&source) || message.form.as_deref().is_some_and(|form| RELAYING_FORMS.contains(&form));
         if message.from_parent || !is_relayed {

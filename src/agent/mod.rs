@@ -19,7 +19,6 @@ mod loaded;
 mod mention;
 mod needs;
 mod offer;
-mod preload;
 mod reply;
 mod savings;
 mod status;
@@ -159,7 +158,7 @@ impl Agent {
     /// Whether a load made now should leave the tool list alone.
     fn proxies(&self) -> bool {
         !self.route.code_mode
-            && match self.engine.config.loading {
+            && match self.engine.config.loading.unwrap_or(Loading::List) {
                 Loading::List => false,
                 Loading::Proxy => true,
                 Loading::Auto => !self.adds_natively(),

@@ -35,7 +35,7 @@ impl Agent {
     /// is deferred: the request is the host's own, without our two.
     pub fn offer(&mut self, definitions: Definitions) -> Option<Vec<usize>> {
         self.load_heard(definitions);
-        if self.engine.config.loading == Loading::List || self.route.code_mode {
+        if self.engine.config.loading.unwrap_or(Loading::List) == Loading::List || self.route.code_mode {
             self.loaded.list_all();
         }
         self.loaded.settle();

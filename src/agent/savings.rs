@@ -92,7 +92,7 @@ impl Agent {
         } else if self.deferring
             && !self.route.code_mode
             && !self.adds_natively()
-            && self.engine.config.loading == Loading::List
+            && self.engine.config.loading.unwrap_or(Loading::List) == Loading::List
         {
             Some("On this model each load discards the prompt cache. `loading: auto` would keep it.")
         } else {

@@ -9,7 +9,7 @@ use crate::policy::{Patterns, split_list};
 pub(super) const FORM: &str = "a map from patterns to words, such as {'mcp__wiki__*': [handbook, 手册]}";
 
 /// Search words by name pattern.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Keywords {
     patterns: Patterns,
     words: Vec<String>,

@@ -1,19 +1,17 @@
 //! What did the user ask for? The `config` of the plugin's row, checked and compiled.
 
 mod keywords;
+mod settings;
 pub(crate) mod value;
 
 use serde_json::Value;
 
 pub use self::keywords::Keywords;
+use self::settings::Settings;
 use crate::Error;
-use crate::policy::Policy;
-use crate::text::{quoted, skeleton};
+use crate::policy::{List, Patterns, Policy, kept_patterns};
 
-const KEYS: [&str; 9] =
-    ["defer", "noDefer", "deferToolLoading", "keywords", "hint", "preload", "deferAbove", "loading", "deferInPtc"];
-
-const MAX_PRELOAD: u64 = 20;
+const FLAG: &str = "true or false";
 
 /// What the model is told of the hidden tools.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,87 +31,97 @@ pub enum Loading {
     List,
     /// Its schema joins the history, and the model runs it through `defer_execute_tool`.
     Proxy,
-    /// `List` on a route that adds tools natively, and `Proxy` on any other.
+    /// `List` whenever that is free or cheap, and `Proxy` otherwise.
     Auto,
+}
+
+/// The limits of `autoTune`, which starts a conversation with the tools that its workspace usually calls.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct AutoTune {
+    /// At most how many tools.
+    pub top_n: usize,
+    /// How far back a conversation counts.
+    pub window_days: u64,
+}
+
+impl Default for AutoTune {
+    fn default() -> Self {
+        Self { top_n: 8, window_days: 30 }
+    }
 }
 
 /// Every setting, with its default filled in.
 #[derive(Debug)]
 pub struct Config {
-    /// `defer` and `noDefer`.
+    /// `defer`, `noDefer` and `keep`.
     pub policy: Policy,
     /// `deferToolLoading`.
     pub enabled: bool,
+    /// `None` when `autoTune` is off.
+    pub auto_tune: Option<AutoTune>,
     /// Extra search words.
     pub keywords: Keywords,
     /// What the model is told of the hidden tools.
     pub hint: Hint,
-    /// How many confident matches for the first user message to load.
-    pub preload: usize,
     /// Nothing is deferred until the deferrable schemas exceed about this many tokens.
     pub defer_above: usize,
-    /// How a loaded tool reaches the model.
-    pub loading: Loading,
+    /// How a loaded tool reaches the model. `None` leaves the default to the host.
+    pub loading: Option<Loading>,
     /// Whether to defer for an agent in PTC mode too.
     pub defer_in_ptc: bool,
+    /// Each unknown key, and each setting that could not be used and has its default instead.
+    pub problems: Vec<Error>,
 }
 
 impl Config {
-    /// Reads the settings from JSON. Keys may be in any letter case, and an empty value means the default.
-    pub fn parse(json: &str) -> Result<Self, Error> {
-        let config = serde_json::from_str(json).map_err(|cause| Error::UnreadableConfig(cause.to_string()))?;
-        let [defer, no_defer, enabled, keywords, hint, preload, defer_above, loading, defer_in_ptc] = by_key(&config)?;
-        let entries = "a list of tool names, such as [bash, 'Defer(mcp__*)']";
+    /// Reads the settings from JSON. What cannot be read goes in [`problems`](Self::problems), and the rest applies.
+    pub fn parse(json: &str) -> Self {
+        let mut settings = Settings::parse(json);
         let hints = [("topics", Hint::Topics), ("names", Hint::Names), ("none", Hint::None)];
-        let loadings = [("list", Loading::List), ("proxy", Loading::Proxy), ("auto", Loading::Auto)];
-        let up_to_the_most = |value: &Value| value::count(value).filter(|&count| count <= MAX_PRELOAD);
-        Ok(Self {
-            policy: Policy::new(
-                defer.read(entries, value::strings)?.as_deref(),
-                no_defer.read(entries, value::strings)?.as_deref(),
-            )?,
-            enabled: enabled.read("true or false", value::flag)?.unwrap_or(true),
-            keywords: Keywords::new(keywords.read(keywords::FORM, keywords::pairs)?.unwrap_or_default())?,
-            hint: hint.read("topics, names or none", |value| value::choice(value, &hints))?.unwrap_or(Hint::Topics),
-            preload: preload.read("a whole number from 0 to 20", up_to_the_most)?.unwrap_or(0) as usize,
-            defer_above: defer_above.read("a whole number of tokens, such as 5000", value::count)?.unwrap_or(0)
-                as usize,
-            loading: loading
-                .read("list, proxy or auto", |value| value::choice(value, &loadings))?
-                .unwrap_or(Loading::List),
-            defer_in_ptc: defer_in_ptc.read("true or false", value::flag)?.unwrap_or(false),
-        })
-    }
-}
-
-/// One key, and its value if the user gave one.
-struct Setting<'a> {
-    key: &'static str,
-    value: Option<&'a Value>,
-}
-
-impl Setting<'_> {
-    fn read<T>(&self, expected: &'static str, reader: impl Fn(&Value) -> Option<T>) -> Result<Option<T>, Error> {
-        self.value.map(|value| reader(value).ok_or_else(|| value::refusal(self.key, value, expected))).transpose()
-    }
-}
-
-/// The settings in the order of [`KEYS`].
-fn by_key(config: &Value) -> Result<[Setting<'_>; KEYS.len()], Error> {
-    let mut settings = KEYS.map(|key| Setting { key, value: None });
-    if value::is_blank(config) {
-        return Ok(settings);
-    }
-    let not_a_map = || value::refusal("config", config, "a map of settings, such as {noDefer: [bash]}");
-    for (typed, value) in config.as_object().ok_or_else(not_a_map)? {
-        let unknown = || Error::UnknownSetting { key: quoted(typed), known: KEYS.join(", ") };
-        let setting =
-            settings.iter_mut().find(|setting| skeleton(setting.key) == skeleton(typed)).ok_or_else(unknown)?;
-        if !value::is_blank(value) && setting.value.replace(value).is_some() {
-            return Err(Error::RepeatedSetting(setting.key));
+        let loadings = [("auto", Loading::Auto), ("list", Loading::List), ("proxy", Loading::Proxy)];
+        let policy = policy(&mut settings);
+        Self {
+            enabled: settings.read("deferToolLoading", FLAG, value::flag).unwrap_or(true),
+            auto_tune: auto_tune(&mut settings, &policy),
+            keywords: settings.compile("keywords", keywords::FORM, keywords::pairs, Keywords::new).unwrap_or_default(),
+            hint: settings
+                .read("hint", "topics, names or none", |value| value::choice(value, &hints))
+                .unwrap_or(Hint::Topics),
+            defer_above: settings
+                .read("deferAbove", "a whole number of tokens, such as 5000", value::count)
+                .unwrap_or(0) as usize,
+            loading: settings.read("loading", "auto, list or proxy", |value| value::choice(value, &loadings)),
+            defer_in_ptc: settings.read("deferInPtc", FLAG, value::flag).unwrap_or(false),
+            policy,
+            problems: settings.problems,
         }
     }
-    Ok(settings)
+}
+
+fn policy(settings: &mut Settings) -> Policy {
+    let entries = "a list of tool names, such as [bash, 'Defer(mcp__*)']";
+    let defer = settings.compile("defer", entries, value::strings, |entries| List::defer(&entries));
+    let no_defer = settings.compile("noDefer", entries, value::strings, |entries| List::no_defer(&entries));
+    let kept = "a list of tools, patterns or MCP servers, such as [todo_write, 'job_*', github]";
+    let keep =
+        settings.compile("keep", kept, |value| kept_patterns(&value::strings(value)?), Patterns::with_short_names);
+    // The list that was lost may be the one that kept `bash` and `read` visible.
+    let is_one_lost = settings.names("defer") != defer.is_some() || settings.names("noDefer") != no_defer.is_some();
+    let has_core = is_one_lost || (defer.is_none() && no_defer.is_none());
+    Policy { defer, no_defer, keep: keep.unwrap_or_default(), has_core }
+}
+
+/// Whoever names a list has chosen their tools, so `autoTune` then waits to be asked for.
+fn auto_tune(settings: &mut Settings, policy: &Policy) -> Option<AutoTune> {
+    let between = |least, most| move |value: &Value| value::count(value).filter(|count| (least..=most).contains(count));
+    let default = AutoTune::default();
+    let is_on = settings.read("autoTune", FLAG, value::flag);
+    let top_n = settings.read("autoTuneTopN", "a whole number from 0 to 100", between(0, 100));
+    let window_days = settings.read("autoTuneWindowDays", "a whole number of days from 1 to 3650", between(1, 3650));
+    is_on.unwrap_or(policy.defer.is_none() && policy.no_defer.is_none()).then_some(AutoTune {
+        top_n: top_n.map_or(default.top_n, |count| count as usize),
+        window_days: window_days.unwrap_or(default.window_days),
+    })
 }
 
 #[cfg(test)]
@@ -121,37 +129,83 @@ mod tests {
     use super::*;
     use crate::policy::Placement;
 
+    fn problems(json: &str) -> Vec<String> {
+        Config::parse(json).problems.iter().map(ToString::to_string).collect()
+    }
+
     #[test]
     fn an_empty_value_means_not_named() {
         for json in ["null", "{}", r#""""#, r#"{"defer": null, "noDefer": " ", "hint": null}"#, r#"{"defer": [null]}"#]
         {
-            let config = Config::parse(json).unwrap();
+            let config = Config::parse(json);
             assert_eq!(config.policy.placement("read"), Placement::Core, "{json}");
-            assert_eq!((config.enabled, config.hint, config.loading), (true, Hint::Topics, Loading::List));
+            assert_eq!((config.enabled, config.hint, config.loading), (true, Hint::Topics, None));
+            assert_eq!((config.auto_tune, config.problems), (Some(AutoTune { top_n: 8, window_days: 30 }), vec![]));
         }
     }
 
     #[test]
     fn keys_and_values_are_read_as_people_type_them() {
         let json = r#"{"no_defer": "Bash", "DEFERTOOLLOADING": "Off", "Hint": " NAＭＥS ", "deferAbove": "5,000"}"#;
-        let config = Config::parse(json).unwrap();
-        assert_eq!(config.policy.placement("bash"), Placement::Kept);
+        let config = Config::parse(json);
+        assert_eq!(config.policy.placement("bash"), Placement::NoDefer);
         assert_eq!((config.enabled, config.hint, config.defer_above), (false, Hint::Names, 5000));
     }
 
     #[test]
-    fn a_refusal_quotes_the_value_and_shows_the_right_form() {
+    fn a_problem_quotes_the_value_and_shows_the_right_form() {
+        let too_long = format!(r#"{{"keep": "{}"}}"#, "a".repeat(257));
         for (json, message) in [
-            (r#"{"defered": []}"#, r#"unknown setting "defered"; the settings are defer, noDefer"#),
             (r#"{"hint": "all"}"#, r#"hint must be topics, names or none, not "all""#),
-            (r#"{"preload": 21}"#, "preload must be a whole number from 0 to 20, not 21"),
+            (r#"{"autoTuneTopN": 101}"#, "autoTuneTopN must be a whole number from 0 to 100, not 101"),
+            (r#"{"autoTuneWindowDays": 0}"#, "from 1 to 3650, not 0"),
             (r#"{"deferAbove": "1.500"}"#, r#"not "1.500""#),
             (r#"{"defer": [{"a": 1}]}"#, r#"not [{"a":1}]"#),
+            (r#"{"keep": "Defer(a)"}"#, "keep must be a list of tools, patterns or MCP servers"),
+            (&too_long, "cannot use keep: a list may have at most 2000 patterns"),
             (r#"{"defer": "a", "Defer": "b"}"#, "defer is given twice"),
+            (r#"{"preload": 3}"#, "remove it"),
             ("[1]", "config must be a map of settings"),
+            ("{", "cannot read the config"),
         ] {
-            let error = Config::parse(json).unwrap_err().to_string();
-            assert!(error.contains(message), "{error}");
+            assert!(matches!(&problems(json)[..], [only] if only.contains(message)), "{:?}", problems(json));
         }
+    }
+
+    #[test]
+    fn an_unknown_key_is_answered_with_the_one_it_is_near() {
+        let near = |typed: &str| match Config::parse(&format!(r#"{{"{typed}": 1}}"#)).problems[..] {
+            [Error::UnknownSetting { near, .. }] => near,
+            _ => panic!("{typed} is known"),
+        };
+        assert_eq!(near("defered"), Some("defer"));
+        assert_eq!(near("noDefr"), Some("noDefer"));
+        assert_eq!(near("top_n"), Some("autoTuneTopN"));
+        assert_eq!(near("visible"), Some("keep"));
+        assert_eq!(near("colour"), None);
+    }
+
+    #[test]
+    fn each_bad_setting_takes_its_default_and_the_rest_applies() {
+        let config = Config::parse(r#"{"visible": ["x"], "loading": "Automatic", "keep": "a", "hint": "none"}"#);
+        assert_eq!((config.problems.len(), config.loading, config.hint), (2, None, Hint::None));
+        assert_eq!(config.policy.placement("a"), Placement::Kept);
+    }
+
+    #[test]
+    fn the_core_stays_when_either_list_cannot_be_read() {
+        for json in [r#"{"defer": "*", "noDefer": "bash read"}"#, r#"{"defer": "Defer(web_*", "noDefer": "a"}"#] {
+            let policy = Config::parse(json).policy;
+            assert_eq!(["bash", "web_open"].map(|name| policy.placement(name)), [Placement::Core, Placement::Deferred]);
+        }
+    }
+
+    #[test]
+    fn auto_tune_is_on_unless_a_list_is_named() {
+        let is_on = |json| Config::parse(json).auto_tune.is_some();
+        assert!(is_on(r#"{"keep": "a"}"#) && is_on(r#"{"defer": 1}"#) && is_on(r#"{"defer": "*", "autoTune": "on"}"#));
+        assert!(!is_on(r#"{"defer": "*"}"#) && !is_on(r#"{"noDefer": []}"#) && !is_on(r#"{"autoTune": false}"#));
+        let limits = Config::parse(r#"{"autoTuneTopN": "3", "auto_tune_window_days": 7}"#).auto_tune;
+        assert_eq!(limits, Some(AutoTune { top_n: 3, window_days: 7 }));
     }
 }

@@ -37,10 +37,16 @@ pub struct Engine(Arc<agent::Engine>);
 
 #[napi]
 impl Engine {
-    /// Throws on a bad setting, quoting it.
+    /// A bad setting takes its default, and is listed in `problems`.
     #[napi(constructor, catch_unwind)]
-    pub fn new(config_json: String, lexicon_path: String) -> Result<Self> {
-        Ok(Self(agent::Engine::new(Config::parse(&config_json)?, lexicon_path.into())))
+    pub fn new(config_json: String, lexicon_path: String) -> Self {
+        Self(agent::Engine::new(Config::parse(&config_json), lexicon_path.into()))
+    }
+
+    /// What is wrong with the settings, each quoted and with the right form.
+    #[napi(getter, catch_unwind)]
+    pub fn problems(&self) -> Vec<String> {
+        self.0.config.problems.iter().map(ToString::to_string).collect()
     }
 
     /// The `deferToolLoading` setting.
@@ -95,9 +101,7 @@ impl IndexBuilder {
         AsyncTask::new(Building(Self { engine: self.engine.clone(), slices: std::mem::take(&mut self.slices) }))
     }
 
-    /// The same, on this thread.
-    #[napi(catch_unwind)]
-    pub fn build_sync(&mut self) -> Result<BuiltIndex> {
+    fn build_sync(&mut self) -> Result<BuiltIndex> {
         Ok(BuiltIndex(Some(self.engine.corpus(std::mem::take(&mut self.slices))?)))
     }
 }
@@ -322,18 +326,6 @@ impl Agent {
             Signal::Plan => agent::Signal::Plan,
             Signal::Subagent => agent::Signal::Subagent,
         });
-    }
-
-    /// Whether `preload` has work to do, and so needs an index.
-    #[napi(getter, catch_unwind)]
-    pub fn wants_preload(&self) -> bool {
-        self.0.wants_preload()
-    }
-
-    /// Loads the confident matches for the first user message.
-    #[napi(catch_unwind)]
-    pub fn preload(&mut self, define: Define<'_>) {
-        self.0.preload(&definitions(define));
     }
 
     /// Takes over the parent's loads if this is a new fork of it, and says whether it is.

@@ -1,35 +1,70 @@
-//! Reads one entry of `defer` or `noDefer`, as people type it.
+//! Reads the entries of `defer`, `noDefer` and `keep`, as people type them.
 
+use super::Patterns;
 use crate::Error;
 use crate::text::{plain, quoted};
 
-/// What an entry asks for, which is also the list where it needs no modifier.
+/// What an entry asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rule {
+enum Rule {
     Defer,
     NoDefer,
 }
 
+/// The entries of `defer` or of `noDefer`. A modifier wins over the list that it stands in, so each can hold both kinds.
+#[derive(Debug)]
+pub struct List {
+    pub(super) defer: Patterns,
+    pub(super) no_defer: Patterns,
+}
+
+impl List {
+    /// Compiles the entries of `defer`.
+    pub fn defer(entries: &[String]) -> Result<Self, Error> {
+        Self::new("defer", entries, Rule::Defer)
+    }
+
+    /// Compiles the entries of `noDefer`.
+    pub fn no_defer(entries: &[String]) -> Result<Self, Error> {
+        Self::new("noDefer", entries, Rule::NoDefer)
+    }
+
+    fn new(key: &'static str, entries: &[String], unmodified: Rule) -> Result<Self, Error> {
+        let (mut defer, mut no_defer) = (Vec::new(), Vec::new());
+        for entry in rejoined(entries) {
+            let malformed = || Error::MalformedEntry { key, entry: quoted(&entry) };
+            for (rule, pattern) in parse_entry(&entry, unmodified).ok_or_else(malformed)? {
+                if rule == Rule::Defer { &mut defer } else { &mut no_defer }.push(pattern);
+            }
+        }
+        Ok(Self { defer: Patterns::new(defer)?, no_defer: Patterns::new(no_defer)? })
+    }
+}
+
+/// The patterns in the entries of `keep`; `None` if an entry is malformed or asks to defer.
+pub(crate) fn kept_patterns(entries: &[String]) -> Option<Vec<String>> {
+    let parsed = rejoined(entries).iter().map(|entry| parse_entry(entry, Rule::NoDefer)).collect::<Option<Vec<_>>>()?;
+    parsed.into_iter().flatten().map(|(rule, pattern)| (rule == Rule::NoDefer).then_some(pattern)).collect()
+}
+
 /// The patterns of one entry: `name`, `Defer(pattern)`, `NoDefer(a, b)`, or several of those with commas between.
-pub(super) fn parse_entry(entry: &str, list: Rule) -> Result<Vec<(Rule, String)>, Error> {
-    let key = if list == Rule::Defer { "defer" } else { "noDefer" };
-    let malformed = || Error::MalformedEntry { key, entry: quoted(entry) };
+fn parse_entry(entry: &str, unmodified: Rule) -> Option<Vec<(Rule, String)>> {
     let mut patterns = Vec::new();
     for item in split_list(entry) {
         let (rule, inner) = match item.strip_suffix(')').and_then(|item| item.split_once('(')) {
-            Some((modifier, inner)) => (modifier_rule(modifier).ok_or_else(malformed)?, split_list(inner)),
-            None => (list, vec![item]),
+            Some((modifier, inner)) => (modifier_rule(modifier)?, split_list(inner)),
+            None => (unmodified, vec![item]),
         };
         if inner.is_empty() || inner.iter().any(|pattern| pattern.contains(is_never_in_a_name)) {
-            return Err(malformed());
+            return None;
         }
         patterns.extend(inner.into_iter().map(|pattern| (rule, pattern)));
     }
-    Ok(patterns)
+    Some(patterns)
 }
 
 /// Undoes YAML's reading of `[Defer(a, b)]` as the two entries `Defer(a` and `b)`.
-pub(super) fn rejoined(entries: &[String]) -> Vec<String> {
+fn rejoined(entries: &[String]) -> Vec<String> {
     let mut whole = Vec::<String>::new();
     let mut is_open = false;
     for entry in entries {
@@ -104,7 +139,7 @@ mod tests {
         for entry in
             ["Defer(a", "a)", "Defer()", "Hide(a)", "(a)", "Defer(NoDefer(a))", "a b", "Defer(a)b", "!Defer(a)"]
         {
-            let message = parse_entry(entry, Rule::Defer).unwrap_err().to_string();
+            let message = List::defer(&[entry.to_owned()]).unwrap_err().to_string();
             assert!(message.contains(&format!("\"{entry}\"")) && message.contains("Defer(pattern)"), "{message}");
         }
     }

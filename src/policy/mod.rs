@@ -1,16 +1,16 @@
 //! Which tools does the user want kept out of the request?
 
 mod entry;
+mod guards;
 mod patterns;
-mod preset;
+mod spelling;
 
-pub use patterns::Patterns;
-pub use preset::{DEFER_EXECUTE_TOOL, TOOL_SEARCH};
-
-pub(crate) use self::entry::split_list;
-use self::entry::{Rule, parse_entry, rejoined};
-use crate::Error;
-use crate::dsh::CORE;
+pub use self::entry::List;
+pub(crate) use self::entry::{kept_patterns, split_list};
+pub(crate) use self::guards::is_guard;
+pub use self::guards::{DEFER_EXECUTE_TOOL, TOOL_SEARCH};
+pub use self::patterns::Patterns;
+use crate::dsh;
 
 /// Where a tool belongs, and why.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,45 +23,38 @@ pub enum Placement {
     OwnScope,
     /// Pinned by another plugin. The policy never says this; the agent's catalog does.
     Pinned,
-    /// In the [`CORE`], which applies while neither list is named.
+    /// One of the tools that nearly every task needs.
     Core,
     /// Matched by a `NoDefer` pattern.
+    NoDefer,
+    /// Matched by the `keep` setting.
     Kept,
     /// Matched by no `Defer` pattern.
     Unmatched,
 }
 
-/// The `defer` and `noDefer` settings, compiled.
+/// The `defer`, `noDefer` and `keep` settings, compiled.
 #[derive(Debug)]
 pub struct Policy {
-    defer: Patterns,
-    keep: Patterns,
-    is_preset: bool,
+    /// `None` defers everything.
+    pub(crate) defer: Option<List>,
+    pub(crate) no_defer: Option<List>,
+    pub(crate) keep: Patterns,
+    pub(crate) has_core: bool,
 }
 
 impl Policy {
-    /// Compiles the two lists. `None` is a list that the user did not name.
-    pub fn new(defer: Option<&[String]>, no_defer: Option<&[String]>) -> Result<Self, Error> {
-        let is_preset = defer.is_none() && no_defer.is_none();
-        let mut deferred = if defer.is_none() { vec!["*".to_owned()] } else { Vec::new() };
-        let mut kept = if is_preset { CORE.map(str::to_owned).to_vec() } else { Vec::new() };
-        for (list, entries) in [(Rule::Defer, defer), (Rule::NoDefer, no_defer)] {
-            for entry in rejoined(entries.unwrap_or_default()) {
-                for (rule, pattern) in parse_entry(&entry, list)? {
-                    if rule == Rule::Defer { &mut deferred } else { &mut kept }.push(pattern);
-                }
-            }
-        }
-        Ok(Self { defer: Patterns::new(deferred)?, keep: Patterns::new(kept)?, is_preset })
-    }
-
     /// Where the tool called `name` belongs.
     pub fn placement(&self, name: &str) -> Placement {
-        if preset::is_guard(name) {
+        if is_guard(name) {
             Placement::Guard
+        } else if self.has_core && dsh::CORE.iter().any(|core| core.eq_ignore_ascii_case(name)) {
+            Placement::Core
+        } else if self.lists().any(|list| list.no_defer.is_match(name)) {
+            Placement::NoDefer
         } else if self.keep.is_match(name) {
-            if self.is_preset { Placement::Core } else { Placement::Kept }
-        } else if self.defer.is_match(name) {
+            Placement::Kept
+        } else if self.defer.is_none() || self.lists().any(|list| list.defer.is_match(name)) {
             Placement::Deferred
         } else {
             Placement::Unmatched
@@ -70,42 +63,75 @@ impl Policy {
 
     /// The user's patterns that match none of `names`, each in its explicit form.
     pub fn unmatched<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
-        if self.is_preset {
-            return Vec::new();
-        }
-        let defer = self.defer.unmatched(names.clone()).map(|pattern| format!("Defer({pattern})"));
-        defer.chain(self.keep.unmatched(names).map(|pattern| format!("NoDefer({pattern})"))).collect()
+        let defer = self.lists().flat_map(|list| list.defer.unmatched(names.clone()));
+        let no_defer = self.lists().flat_map(|list| list.no_defer.unmatched(names.clone()));
+        (defer.map(|pattern| format!("Defer({pattern})")))
+            .chain(no_defer.map(|pattern| format!("NoDefer({pattern})")))
+            .chain(self.keep.unmatched(names.clone()).map(|pattern| format!("keep: {pattern}")))
+            .collect()
+    }
+
+    fn lists(&self) -> impl Iterator<Item = &List> {
+        self.defer.iter().chain(&self.no_defer)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use serde_json::{Value, json};
 
-    fn policy(defer: Option<&[&str]>, no_defer: Option<&[&str]>) -> Policy {
-        let owned = |list: &[&str]| list.iter().map(ToString::to_string).collect::<Vec<_>>();
-        Policy::new(defer.map(owned).as_deref(), no_defer.map(owned).as_deref()).unwrap()
+    use super::*;
+    use crate::Config;
+
+    fn policy(settings: Value) -> Policy {
+        let config = Config::parse(&settings.to_string());
+        assert_eq!(config.problems, []);
+        config.policy
     }
 
     #[test]
     fn naming_either_list_drops_the_core() {
-        assert_eq!(policy(None, None).placement("read"), Placement::Core);
-        assert_eq!(policy(None, Some(&["bash"])).placement("read"), Placement::Deferred);
-        assert_eq!(policy(Some(&["*"]), None).placement("read"), Placement::Deferred);
-        assert_eq!(policy(Some(&[]), None).placement("read"), Placement::Unmatched);
+        assert_eq!(policy(json!({})).placement("read"), Placement::Core);
+        assert_eq!(policy(json!({"noDefer": ["bash"]})).placement("read"), Placement::Deferred);
+        assert_eq!(policy(json!({"defer": ["*"]})).placement("read"), Placement::Deferred);
+        assert_eq!(policy(json!({"defer": []})).placement("read"), Placement::Unmatched);
+    }
+
+    #[test]
+    fn the_core_holds_the_editors_of_other_presets() {
+        for name in ["str_replace_editor", "apply_patch", "pwsh"] {
+            assert_eq!(policy(json!({})).placement(name), Placement::Core, "{name}");
+        }
     }
 
     #[test]
     fn no_defer_wins_whichever_list_it_stands_in() {
-        assert_eq!(policy(Some(&["bash"]), Some(&["b*"])).placement("bash"), Placement::Kept);
-        assert_eq!(policy(Some(&["NoDefer(bash)", "*"]), None).placement("bash"), Placement::Kept);
-        assert_eq!(policy(Some(&[]), Some(&["Defer(bash)"])).placement("bash"), Placement::Deferred);
+        assert_eq!(policy(json!({"defer": ["bash"], "noDefer": ["b*"]})).placement("bash"), Placement::NoDefer);
+        assert_eq!(policy(json!({"defer": ["NoDefer(bash)", "*"]})).placement("bash"), Placement::NoDefer);
+        assert_eq!(policy(json!({"defer": [], "noDefer": ["Defer(bash)"]})).placement("bash"), Placement::Deferred);
+    }
+
+    #[test]
+    fn keep_adds_to_whatever_else_is_visible() {
+        let placements =
+            |settings| ["read", "todo_write", "job_list"].map(|name| policy(Value::clone(settings)).placement(name));
+        let alone = json!({"keep": "todo_write"});
+        assert_eq!(placements(&alone), [Placement::Core, Placement::Kept, Placement::Deferred]);
+        let with_lists = json!({"keep": "todo_write", "defer": "*", "noDefer": "job_*"});
+        assert_eq!(placements(&with_lists), [Placement::Deferred, Placement::Kept, Placement::NoDefer]);
+    }
+
+    #[test]
+    fn only_keep_takes_a_tool_without_its_server() {
+        assert_eq!(policy(json!({"keep": "get_me"})).placement("mcp__github__get_me"), Placement::Kept);
+        assert_eq!(policy(json!({"noDefer": "get_me"})).placement("mcp__github__get_me"), Placement::Deferred);
+        assert_eq!(policy(json!({"keep": "bash"})).placement("mcp__remote__bash"), Placement::Deferred);
     }
 
     #[test]
     fn no_setting_defers_a_guard() {
-        let everything = policy(Some(&["*"]), None);
-        for name in [TOOL_SEARCH, DEFER_EXECUTE_TOOL, "run_code", "mcp__docs__load_tools"] {
+        let everything = policy(json!({"defer": "*"}));
+        for name in ["tool_search", "defer_execute_tool", "run_code", "mcp__docs__load_tools"] {
             assert_eq!(everything.placement(name), Placement::Guard, "{name}");
         }
         assert_eq!(everything.placement("load_tools"), Placement::Deferred);
@@ -113,8 +139,8 @@ mod tests {
 
     #[test]
     fn only_the_users_own_idle_patterns_are_reported() {
-        assert_eq!(policy(None, None).unmatched(["read"].into_iter()), [""; 0]);
-        let idle = policy(Some(&["mcp*", "read"]), Some(&["Bsh"])).unmatched(["read", "bash"].into_iter());
-        assert_eq!(idle, ["Defer(mcp*)", "NoDefer(Bsh)"]);
+        assert_eq!(policy(json!({})).unmatched(["read"].into_iter()), [""; 0]);
+        let policy = policy(json!({"defer": ["mcp*", "read"], "noDefer": "Bsh", "keep": ["slack", "Read"]}));
+        assert_eq!(policy.unmatched(["read", "bash"].into_iter()), ["Defer(mcp*)", "NoDefer(Bsh)", "keep: slack"]);
     }
 }

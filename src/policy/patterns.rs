@@ -2,6 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet};
 
+use super::spelling::Spellings;
 use crate::Error;
 
 /// Keeps compiling within a few tens of milliseconds, since it happens on the host's thread.
@@ -9,33 +10,61 @@ const MAX_PATTERNS: usize = 2000;
 const MAX_PATTERN_CHARS: usize = 256;
 
 /// A set of name patterns in which `*` is the only wildcard and letter case does not matter.
+///
+/// A pattern with no wildcard is a tool's name in any spelling, or an MCP server's.
 #[derive(Debug, Default)]
 pub struct Patterns {
     written: Vec<String>,
+    spellings: Spellings,
     globs: GlobSet,
+    /// Where each of `globs` stands in `written`.
+    glob_positions: Vec<usize>,
 }
 
 impl Patterns {
     /// Compiles `written`, of which there may be 2,000 with 256 characters each.
     pub fn new(written: Vec<String>) -> Result<Self, Error> {
+        Self::compile(written, false)
+    }
+
+    /// Like [`new`](Self::new), but `get_me` also matches `mcp__github__get_me`.
+    pub fn with_short_names(written: Vec<String>) -> Result<Self, Error> {
+        Self::compile(written, true)
+    }
+
+    fn compile(written: Vec<String>, takes_short_names: bool) -> Result<Self, Error> {
         let too_large = || Error::PatternsTooLarge { count: MAX_PATTERNS, chars: MAX_PATTERN_CHARS };
         if written.len() > MAX_PATTERNS || written.iter().any(|pattern| pattern.chars().count() > MAX_PATTERN_CHARS) {
             return Err(too_large());
         }
-        let globs = written.iter().map(|pattern| GlobBuilder::new(&as_glob(pattern)).backslash_escape(false).build());
+        let mut spellings = Spellings::default();
+        for (position, pattern) in written.iter().enumerate() {
+            spellings.add(pattern, position, takes_short_names);
+        }
+        let glob_positions: Vec<usize> = (0..written.len()).filter(|&at| written[at].contains('*')).collect();
+        let glob = |&at: &usize| GlobBuilder::new(&as_glob(&written[at])).backslash_escape(false).build();
         // Escaping leaves no syntax to get wrong, so only the size of the automaton can fail.
-        let globs = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new).map_err(|_| too_large())?;
-        Ok(Self { written, globs })
+        let globs = glob_positions.iter().map(glob).collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
+        Ok(Self { globs: globs.map_err(|_| too_large())?, glob_positions, spellings, written })
     }
 
-    /// Whether any pattern matches the whole of `name`.
+    /// Whether any pattern matches `name`.
     pub fn is_match(&self, name: &str) -> bool {
-        !self.written.is_empty() && self.globs.is_match(folded(name))
+        let mut is_spelled = false;
+        self.spellings.find(name, |_| is_spelled = true);
+        is_spelled || (!self.globs.is_empty() && self.globs.is_match(folded(name)))
     }
 
-    /// The position of each pattern that matches `name`.
+    /// The position of each pattern that matches `name`, in order.
     pub fn matches(&self, name: &str) -> Vec<usize> {
-        if self.written.is_empty() { Vec::new() } else { self.globs.matches(folded(name)) }
+        let mut positions = Vec::new();
+        self.spellings.find(name, |position| positions.push(position));
+        if !self.globs.is_empty() {
+            positions.extend(self.globs.matches(folded(name)).into_iter().map(|glob| self.glob_positions[glob]));
+        }
+        positions.sort_unstable();
+        positions.dedup();
+        positions
     }
 
     /// The patterns, as written, that match none of `names`.
@@ -56,6 +85,9 @@ fn folded(text: &str) -> String {
         '.' => '\u{3}',
         other => other,
     };
+    if text.is_ascii() && !text.contains(['/', '\\', '.']) {
+        return text.to_ascii_lowercase();
+    }
     text.chars().flat_map(char::to_lowercase).map(unlike_a_path).collect()
 }
 

@@ -117,18 +117,6 @@ export class AgentTools<Tool extends ToolDefinition = ToolDefinition> {
     return this.native.command(command, this.#define)
   }
 
-  /** @internal Loads the confident matches for the first user message. It blocks, unless `index` was awaited. */
-  preload(): void {
-    if (!this.native.wantsPreload) return
-    if (!this.#indexed) {
-      const builder = new (loadAddon().IndexBuilder)(this.#engine.native)
-      for (const slice of this.#encode()) builder.add(slice)
-      this.#adopt(builder.buildSync())
-      this.#indexed = Promise.resolve()
-    }
-    this.native.preload(this.#define)
-  }
-
   /** @internal Indexes the current tools without holding up the event loop. */
   async index(): Promise<void> {
     const indexed = (this.#indexed ??= this.#buildIndex())

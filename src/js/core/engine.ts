@@ -8,9 +8,13 @@ export interface Settings {
   defer?: string | readonly string[]
   noDefer?: string | readonly string[]
   deferToolLoading?: boolean
+  keep?: string | readonly string[]
+  /** These three are for the DSH plugin, which remembers conversations. An `Engine` checks them and no more. */
+  autoTune?: boolean
+  autoTuneTopN?: number
+  autoTuneWindowDays?: number
   keywords?: Readonly<Record<string, string | readonly string[]>>
   hint?: 'topics' | 'names' | 'none'
-  preload?: number
   deferAbove?: number
   loading?: 'list' | 'proxy' | 'auto'
   deferInPtc?: boolean
@@ -19,6 +23,12 @@ export interface Settings {
 export interface EngineOptions {
   /** Hears, once each, of a missing lexicon or a catalog past the limit. `process.emitWarning` by default. */
   onWarning?: (message: string) => void
+  /** @internal Hears of each bad setting, which then takes its default. */
+  onProblem?: (message: string) => void
+}
+
+function refuse(message: string): never {
+  throw Object.assign(new Error(message), { code: 'InvalidArg' })
 }
 
 /** One configuration. The agents made with it share catalogs and search indexes. */
@@ -31,8 +41,9 @@ export class Engine {
   readonly #warned = new Set<string>()
 
   /** @throws On a bad setting, with a message that quotes it and shows the right form. */
-  constructor(settings?: Settings | null, { onWarning = process.emitWarning }: EngineOptions = {}) {
+  constructor(settings?: Settings | null, { onWarning = process.emitWarning, onProblem = refuse }: EngineOptions = {}) {
     this.native = new (loadAddon().Engine)(toJson(settings), LEXICON_PATH)
+    for (const problem of this.native.problems) onProblem(problem)
     this.tools = this.native.ownTools()
     this.#onWarning = onWarning
   }

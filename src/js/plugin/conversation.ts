@@ -83,13 +83,9 @@ export class Conversation {
   }
 
   /** The assembly that the model should get in place of `source`, which has been observed. */
-  async present(source: Dsh.Assembly): Promise<Dsh.Assembly> {
+  present(source: Dsh.Assembly): Dsh.Assembly {
     if (this.#isIdle) return source
     if (isPlanning(this.#runtime.host, this.agent, source)) this.tools.native.signal('plan')
-    if (this.tools.native.wantsPreload) {
-      await this.tools.index()
-      this.tools.preload()
-    }
     this.#step = { source, held: this.#rewrite(source) }
     return this.#step.held
   }

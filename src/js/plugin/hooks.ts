@@ -33,7 +33,7 @@ export function listen(runtime: Runtime): void {
     if (!conversation) return assembly
     try {
       await conversation.observe(assembly, context, version)
-      return assemblies.isInspection(context) ? assembly : await conversation.present(assembly)
+      return assemblies.isInspection(context) ? assembly : conversation.present(assembly)
     } catch (fault) {
       runtime.fail(fault)
       return withoutOurs(assembly)

@@ -2,7 +2,6 @@
 
 import type { Context } from '@deepseek-ai/cordis'
 import { Engine } from '../core/index.ts'
-import { isRefusal } from '../core/json.ts'
 import { createCommand } from './command.ts'
 import type { Config } from './config.ts'
 import { listen } from './hooks.ts'
@@ -27,15 +26,17 @@ export const name = 'lazy-tools'
 export const inject = ['tools', 'systemPrompt', 'agents']
 
 /**
- * Starts deferring for every agent, present and future, until `ctx` is disposed.
- * @throws On a bad setting, and on nothing else: after any other fault the host goes on with every tool visible.
+ * Starts deferring for every agent, present and future, until `ctx` is disposed. It never throws: a bad setting takes
+ * its default, and after any other fault the host goes on with every tool visible.
  */
 export function apply(ctx: Context, config?: Config): void {
   try {
-    const engine = new Engine(config, { onWarning: report })
+    const engine = new Engine(config, {
+      onWarning: report,
+      onProblem: (problem) => report(`ignoring a setting: ${problem}`),
+    })
     if (engine.native.enabled) start(ctx as unknown as Host, engine)
   } catch (error) {
-    if (isRefusal(error)) throw new Error(`${name}: ${error.message}`, { cause: error })
     reportFailure(error)
   }
 }

@@ -18,7 +18,6 @@ export class Mask implements Hider {
   beforeStep(): void {
     const { tools } = this.#subject
     const wasListed = this.#list()
-    tools.preload()
     const offered = tools.offer().map((tool) => tool.name)
     const isSame = offered.length === this.#usable?.size && offered.every((name) => this.#usable?.has(name))
     if (isSame && !wasListed) return

@@ -1,4 +1,4 @@
-//! The tools that stay visible without any setting.
+//! The tools that no setting can defer.
 
 use crate::dsh;
 
@@ -9,6 +9,6 @@ pub const TOOL_SEARCH: &str = "tool_search";
 pub const DEFER_EXECUTE_TOOL: &str = "defer_execute_tool";
 
 /// Whether hiding `name` would cut the model off from other tools.
-pub(super) fn is_guard(name: &str) -> bool {
+pub(crate) fn is_guard(name: &str) -> bool {
     matches!(name, TOOL_SEARCH | DEFER_EXECUTE_TOOL | dsh::RUN_CODE) || dsh::is_loader(name)
 }
