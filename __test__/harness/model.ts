@@ -36,6 +36,8 @@ export interface ModelOptions {
   refuse?: (request: ModelRequest) => string | undefined
   /** Replaces the estimate of the usage that the model reports. */
   meter?: Meter
+  /** The answer to a request that is not an agent's step, such as a compaction's. */
+  summary?: string
 }
 
 export interface Model {
@@ -52,7 +54,7 @@ const WIRES: Record<string, Wire | undefined> = { messages: 'messages', completi
 
 /** Serves a scripted model on loopback. Any other path is a 404. */
 export async function startModel(script: Script, options: ModelOptions = {}): Promise<Model> {
-  const { refuse, meter = estimatingMeter() } = options
+  const { refuse, meter = estimatingMeter(), summary = 'A summary of the conversation.' } = options
   let remaining = stepsByAgent(script)
   const requests: RecordedRequest[] = []
   const failures: unknown[] = []
@@ -66,7 +68,7 @@ export async function startModel(script: Script, options: ModelOptions = {}): Pr
   async function replyTo(request: ModelRequest, agent: string): Promise<Reply> {
     const refusal = refuse?.(request)
     if (refusal) return { status: 400, message: refusal }
-    if (request.purpose !== 'agent') return 'A summary of the conversation.'
+    if (request.purpose !== 'agent') return summary
     const step = remaining.get(agent)?.shift() ?? 'done'
     try {
       return typeof step === 'function' ? await step(request) : step

@@ -7,13 +7,14 @@ export interface Need {
 
 const repo = { owner: 'example', repo: 'shop' }
 
-/** Tools of `dev-setup.json`, in the order that conversations come to need them. */
+/** In the order that conversations come to need them. Each of the two catalogs has ten of these tools. */
 export const MCP_NEEDS: Need[] = [
   {
     tool: 'mcp__github__issue_read',
     query: 'read a github issue',
     args: { ...repo, method: 'get', issue_number: 12 },
   },
+  { tool: 'mcp__github__get_issue', query: 'read a github issue', args: { ...repo, issue_number: 12 } },
   {
     tool: 'mcp__playwright__browser_navigate',
     query: 'navigate the browser to a url',
@@ -25,6 +26,12 @@ export const MCP_NEEDS: Need[] = [
     args: { channel_id: 'C01', text: 'The cart total is fixed.' },
   },
   { tool: 'mcp__sqlite__read_query', query: 'run a sql select query', args: { query: 'SELECT * FROM orders' } },
+  { tool: 'mcp__memory__search_nodes', query: 'search the knowledge graph', args: { query: 'discount' } },
+  {
+    tool: 'mcp__github__get_pull_request_status',
+    query: 'status checks of a pull request',
+    args: { ...repo, pull_number: 7 },
+  },
   { tool: 'mcp__github__get_job_logs', query: 'logs of a failed workflow job', args: { ...repo, job_id: 7 } },
   { tool: 'mcp__playwright__browser_take_screenshot', query: 'take a screenshot', args: {} },
   { tool: 'mcp__notion__API-post-search', query: 'search notion by title', args: { query: 'Checkout' } },
@@ -41,7 +48,14 @@ export const MCP_NEEDS: Need[] = [
   },
 ]
 
-/** The same for DSH's own tools. */
+/** For the conversation that uses every server. */
+export const FILESYSTEM_NEED: Need = {
+  tool: 'mcp__filesystem__directory_tree',
+  query: 'tree of a directory',
+  args: { path: '.' },
+}
+
+/** DSH's own tools. */
 export const HOST_NEEDS: Need[] = [
   {
     tool: 'todo_write',
