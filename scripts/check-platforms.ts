@@ -1,4 +1,4 @@
-/** `npm run release:check`: the arm64, musl and Windows binaries in `dist/` must rank as x64 does. See docs/install.md. */
+/** `npm run release:check`: the arm64, musl and Windows binaries in `dist/` must rank as x64 does. See docs/releasing.md. */
 
 import fs from 'node:fs'
 import path from 'node:path'

@@ -1,13 +1,13 @@
-/** `npm run release`: six binaries and one tarball. With `-- --branch`, also the local branch `release`. */
+/** `npm run release`: each platform's binary, and one tarball. With `-- --branch`, also the local branch `release`. */
 
 import fs from 'node:fs'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
-import { PREBUILT_PLATFORMS } from '../src/js/core/platform.ts'
 import { buildLib } from './lib/build.ts'
 import { manifest, ROOT } from './lib/project.ts'
 import { crossBuild } from './release/cross.ts'
 import { commitReleaseBranch, packTarball, stagePackage } from './release/package.ts'
+import { PLATFORMS } from './release/platforms.ts'
 
 const MAX_TARBALL_MB = 18
 
@@ -17,15 +17,18 @@ const tree = path.join(ROOT, 'target/package')
 
 fs.rmSync(dist, { recursive: true, force: true })
 await buildLib()
-for (const platform of PREBUILT_PLATFORMS) {
-  console.log(`\n== ${platform}`)
+for (const platform of PLATFORMS) {
+  console.log(`\n== ${platform.name}`)
   await crossBuild(platform)
 }
-await stagePackage(tree, PREBUILT_PLATFORMS)
+await stagePackage(
+  tree,
+  PLATFORMS.map(({ name }) => name),
+)
 
 const tarball = await packTarball(tree, dist)
 const megabytes = fs.statSync(tarball).size / 1e6
-console.log(`\n${path.relative(ROOT, tarball)}: ${PREBUILT_PLATFORMS.length} binaries, ${megabytes.toFixed(1)} MB`)
+console.log(`\n${path.relative(ROOT, tarball)}: ${PLATFORMS.length} binaries, ${megabytes.toFixed(1)} MB`)
 if (megabytes > MAX_TARBALL_MB) throw new Error(`The tarball is over its budget of ${MAX_TARBALL_MB} MB.`)
 
 if (values.branch) {

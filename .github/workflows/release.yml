@@ -14,6 +14,8 @@ jobs:
   build:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
+    outputs:
+      platforms: ${{ steps.platforms.outputs.list }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -24,6 +26,11 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"
+      - name: List the platforms, each with the runner that can load its binary
+        id: platforms
+        run: |
+          list=$(jq -nc '[inputs | .release + {platform: (input_filename | split("/")[1])}]' npm/*/package.json)
+          echo "list=$list" >>"$GITHUB_OUTPUT"
       - name: Build the tarball and the branch
         run: |
           git config user.name 'github-actions[bot]'
@@ -40,26 +47,20 @@ jobs:
   load:
     name: load ${{ matrix.platform }}
     needs: build
-    runs-on: ${{ matrix.os }}
+    runs-on: ${{ matrix.runner }}
     timeout-minutes: 10
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { platform: linux-x64-gnu, os: ubuntu-24.04 }
-          - { platform: linux-arm64-gnu, os: ubuntu-24.04-arm }
-          - { platform: linux-x64-musl, os: ubuntu-24.04, image: 'node:24-alpine' }
-          - { platform: darwin-arm64, os: macos-15 }
-          - { platform: darwin-x64, os: macos-15-intel }
-          - { platform: win32-x64, os: windows-2025 }
-    container: ${{ matrix.image }}
+        include: ${{ fromJSON(needs.build.outputs.platforms) }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: sh
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
-        if: ${{ !matrix.image }}
+        if: ${{ !matrix.container }}
         with:
           node-version: '24'
       - uses: actions/download-artifact@v5

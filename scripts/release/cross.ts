@@ -1,37 +1,15 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import type { PREBUILT_PLATFORMS } from '../../src/js/core/platform.ts'
 import { binaryPath } from '../lib/build.ts'
 import { run } from '../lib/process.ts'
 import { ROOT } from '../lib/project.ts'
-import { crossEnv, PREBUILT_STD } from './toolchain.ts'
+import type { Platform } from './platforms.ts'
+import { crossEnv, hasPrebuiltStd } from './toolchain.ts'
 
-type Platform = (typeof PREBUILT_PLATFORMS)[number]
+const OLDEST_GLIBC = '2.17'
 
-interface Target {
-  triple: string
-  library: string
-  /** The oldest glibc that can load the binary. */
-  glibc?: string
-  rustflags?: string[]
-}
-
-/** A macOS library is otherwise named after the folder that it was built in. */
-const INSTALL_NAME = '-Clink-arg=-Wl,-install_name,@rpath/lazy-tools.node'
-
-const TARGETS: Record<Platform, Target> = {
-  'linux-x64-gnu': { triple: 'x86_64-unknown-linux-gnu', library: 'liblazy_tools.so', glibc: '2.17' },
-  'linux-arm64-gnu': { triple: 'aarch64-unknown-linux-gnu', library: 'liblazy_tools.so', glibc: '2.17' },
-  'linux-x64-musl': {
-    triple: 'x86_64-unknown-linux-musl',
-    library: 'liblazy_tools.so',
-    rustflags: ['-Ctarget-feature=-crt-static'],
-  },
-  'darwin-arm64': { triple: 'aarch64-apple-darwin', library: 'liblazy_tools.dylib', rustflags: [INSTALL_NAME] },
-  'darwin-x64': { triple: 'x86_64-apple-darwin', library: 'liblazy_tools.dylib', rustflags: [INSTALL_NAME] },
-  'win32-x64': { triple: 'x86_64-pc-windows-gnu', library: 'lazy_tools.dll' },
-}
+const LIBRARIES = { linux: 'liblazy_tools.so', darwin: 'liblazy_tools.dylib', win32: 'lazy_tools.dll' }
 
 const TARGET_DIR = path.join(ROOT, 'target/cross')
 
@@ -40,26 +18,30 @@ const REMAP = [`--remap-path-prefix=${os.homedir()}=~`, `--remap-path-prefix=${R
 
 /** Builds one platform's binary into `npm/<platform>/`. */
 export async function crossBuild(platform: Platform): Promise<void> {
-  const { triple, library, glibc, rustflags = [] } = TARGETS[platform]
+  const { name, target, libc } = platform
+  const rustflags = [...REMAP]
+  if (libc === 'musl') rustflags.push('-Ctarget-feature=-crt-static')
+  // A macOS library is otherwise named after the folder that it was built in.
+  if (platform.os === 'darwin') rustflags.push('-Clink-arg=-Wl,-install_name,@rpath/lazy-tools.node')
   const env: NodeJS.ProcessEnv = {
     ...(await crossEnv()),
     CARGO_TARGET_DIR: TARGET_DIR,
-    CARGO_ENCODED_RUSTFLAGS: [...REMAP, ...rustflags].join('\x1f'),
+    CARGO_ENCODED_RUSTFLAGS: rustflags.join('\x1f'),
     MACOSX_DEPLOYMENT_TARGET: '11.0',
     LIBNODE_PATH: emptyLibnode(),
   }
   // Cargo skips link-time optimisation when it builds the `rlib` as well.
   const command = ['cargo-zigbuild', 'rustc', '--release', '--locked', '--lib', '--crate-type', 'cdylib']
-  command.push('--target', glibc ? `${triple}.${glibc}` : triple)
-  if (!PREBUILT_STD.includes(triple)) {
+  command.push('--target', libc === 'glibc' ? `${target}.${OLDEST_GLIBC}` : target)
+  if (!hasPrebuiltStd(platform)) {
     command.push('-Zbuild-std=std,panic_unwind')
     env.RUSTC_BOOTSTRAP = '1'
   }
   await run(command, { env })
 
-  const binary = binaryPath(ROOT, platform)
+  const binary = binaryPath(ROOT, name)
   fs.rmSync(binary, { force: true })
-  fs.cpSync(path.join(TARGET_DIR, triple, 'release', library), binary)
+  fs.cpSync(path.join(TARGET_DIR, target, 'release', LIBRARIES[platform.os]), binary)
 }
 
 /** napi insists on linking a `libnode` for Windows, though it takes no symbol from it. */

@@ -11,7 +11,10 @@ export async function stagePackage(tree: string, platforms: readonly string[]): 
   const shared = (manifest.files as string[]).filter((entry) => entry !== 'npm')
   const binaries = platforms.map((platform) => binaryPath('', platform))
   fs.rmSync(tree, { recursive: true, force: true })
-  for (const entry of [...fs.globSync([...shared, 'README.md', 'LICENSE'], { cwd: ROOT }), ...binaries]) {
+  for (const entry of [
+    ...fs.globSync([...shared, 'npm/*/package.json', 'README.md', 'LICENSE'], { cwd: ROOT }),
+    ...binaries,
+  ]) {
     fs.cpSync(path.join(ROOT, entry), path.join(tree, entry), { recursive: true })
   }
   fs.writeFileSync(path.join(tree, 'npm/LICENSES.txt'), await crateLicenses())

@@ -3,16 +3,14 @@ import { cached } from '../lib/cache.ts'
 import { output, toolEnv } from '../lib/process.ts'
 import { TOOL_PATH } from '../lib/project.ts'
 import { pythonPackages } from '../lib/python.ts'
+import { type Platform, PLATFORMS } from './platforms.ts'
 
 const RUST_VERSION = '1.94.0'
 
-/** The targets whose standard library comes ready-made. The others build it from `rust-src`. */
-export const PREBUILT_STD = [
-  'x86_64-unknown-linux-gnu',
-  'aarch64-unknown-linux-gnu',
-  'aarch64-apple-darwin',
-  'x86_64-apple-darwin',
-]
+/** Whether conda-forge has its standard library ready-made. The others build it from `rust-src`. */
+export function hasPrebuiltStd({ os, libc }: Platform): boolean {
+  return os === 'darwin' || libc === 'glibc'
+}
 
 /** An environment with the pinned Rust (from conda-forge) and the zig linker (from PyPI), installed on first use. */
 export async function crossEnv(): Promise<NodeJS.ProcessEnv> {
@@ -28,7 +26,7 @@ export async function crossEnv(): Promise<NodeJS.ProcessEnv> {
 }
 
 async function installRust(folder: string): Promise<void> {
-  const packages = ['rust', 'rust-src', ...PREBUILT_STD.map((target) => `rust-std-${target}`)]
+  const packages = ['rust', 'rust-src', ...PLATFORMS.filter(hasPrebuiltStd).map(({ target }) => `rust-std-${target}`)]
   const place = ['--root-prefix', path.join(folder, 'mamba'), '--prefix', path.join(folder, 'env')]
   const source = ['--no-deps', '--override-channels', '--channel', 'conda-forge']
   const pins = packages.map((name) => `${name}=${RUST_VERSION}`)

@@ -1,7 +1,7 @@
-import { fileURLToPath } from 'node:url'
+import { packageFile } from './addon.ts'
 
 /** The file of related words that ships with the package. */
-export const LEXICON_PATH: string = fileURLToPath(new URL('../../data/lexicon.bin', import.meta.url))
+export const LEXICON_PATH: string = packageFile('data/lexicon.bin')
 
 /** A tool, as far as search reads it. */
 export interface ToolDefinition {

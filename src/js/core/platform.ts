@@ -1,14 +1,13 @@
 import { createRequire } from 'node:module'
 
-/** The platforms that a release has a binary for, as named under `npm/`. */
-export const PREBUILT_PLATFORMS = [
-  'linux-x64-gnu',
-  'linux-arm64-gnu',
-  'linux-x64-musl',
-  'darwin-arm64',
-  'darwin-x64',
-  'win32-x64',
-] as const
+/** Importing `node:fs` would load streams and promises too, at several times the cost. */
+const fs = (): typeof import('node:fs') => createRequire(import.meta.url)('node:fs')
+
+/** The platforms that a release has a binary for: each folder of `npm` that holds a `package.json`. */
+export function prebuiltPlatforms(npm: string): string[] {
+  const folders = fs().existsSync(npm) ? fs().readdirSync(npm) : []
+  return folders.filter((folder) => fs().existsSync(`${npm}/${folder}/package.json`))
+}
 
 /** The folder under `npm/` for this process. */
 export function currentPlatform(): string {
@@ -18,10 +17,8 @@ export function currentPlatform(): string {
 
 /** Asks which C library is mapped into this process, which is far quicker than `process.report`. */
 function linuxLibc(): 'gnu' | 'musl' {
-  // Importing `node:fs` would load streams and promises too, at several times the cost.
-  const fs: typeof import('node:fs') = createRequire(import.meta.url)('node:fs')
   try {
-    return /\/ld-musl-|-musl\/libc\.so/.test(fs.readFileSync('/proc/self/maps', 'latin1')) ? 'musl' : 'gnu'
+    return /\/ld-musl-|-musl\/libc\.so/.test(fs().readFileSync('/proc/self/maps', 'latin1')) ? 'musl' : 'gnu'
   } catch {
     return 'gnu'
   }
