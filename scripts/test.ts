@@ -9,9 +9,11 @@ import path from 'node:path'
 import { parseArgs } from 'node:util'
 import { linkedProfile } from '../__test__/harness/home.ts'
 import { HOSTS } from '../__test__/harness/hosts.ts'
+import { RECIPE } from '../__test__/harness/prompts.ts'
 import { buildAddon, buildLib, GENERATED_TYPES } from './lib/build.ts'
 import { run } from './lib/process.ts'
 import { ROOT } from './lib/project.ts'
+import { runPythonModule } from './lib/python.ts'
 
 type Check = [name: string, check: () => Promise<void>]
 
@@ -20,13 +22,24 @@ const IN_PROCESS = ['binding', 'loop'].map((folder) => `${path.sep}${folder}${pa
 const filters = values.quick && words.length === 0 ? IN_PROCESS : words
 const TYPES = path.join(ROOT, 'index.d.ts')
 
+const RUFF = ['ruff==0.17.8']
+const MYPY = ['mypy==2.5.0', 'ast_serialize==0.13.1', 'librt==0.17.0', 'mypy_extensions==1.2.0', 'pathspec==1.1.1']
+const TYPED_IMPORTS = ['typing_extensions==4.16.0', 'numpy==2.4.6', RECIPE]
+const CLIPPY = ['cargo', 'clippy', '--locked', '--all-targets']
+const FUZZ = '--package=lazy-tools-fuzz'
+
 const STATIC_AND_RUST: Check[] = [
   ['index.d.ts', checkTypesAreFresh],
-  ['rustfmt', () => run(['cargo', 'fmt', '--check'])],
+  ['rustfmt', () => run(['cargo', 'fmt', '--all', '--check'])],
   ['oxfmt', () => run(['oxfmt', '--check'])],
   ['oxlint', () => run(['oxlint', '--deny-warnings'])],
   ['tsc', () => run(['tsc', '-p', 'tsconfig.tools.json'])],
-  ['clippy', () => run(['cargo', 'clippy', '--locked', '--all-targets', '--', '-D', 'warnings'])],
+  ['ruff format', () => runPythonModule(['ruff', 'format', '--check'], RUFF)],
+  ['ruff', () => runPythonModule(['ruff', 'check'], RUFF)],
+  ['mypy', () => runPythonModule(['mypy'], [...MYPY, ...TYPED_IMPORTS])],
+  ['clippy', () => run([...CLIPPY, '--', '-D', 'warnings'])],
+  ['clippy on fuzz/', () => run([...CLIPPY, FUZZ, '--', '-D', 'warnings'])],
+  ['fuzz targets', () => run(['cargo', 'build', '--locked', FUZZ])],
   ['Rust tests', () => run(['cargo', 'test', '--locked', '--no-default-features'])],
 ]
 

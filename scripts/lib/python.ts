@@ -3,7 +3,7 @@ import type { Socket } from 'node:net'
 import path from 'node:path'
 import readline from 'node:readline'
 import { cached } from './cache.ts'
-import { output, toolEnv } from './process.ts'
+import { output, run, toolEnv } from './process.ts'
 
 const PYTHON = process.platform === 'win32' ? 'python' : 'python3'
 
@@ -14,6 +14,11 @@ export const PIP_INSTALL = [PYTHON, '-m', 'pip', 'install', '--no-deps', '--only
 export function pythonPackages(...pins: string[]): Promise<string> {
   const key = `python/${pins.join('+').replaceAll('==', '-')}`
   return cached(key, `Installing ${pins.join(', ')} from PyPI`, (folder) => output([...PIP_INSTALL, folder, ...pins]))
+}
+
+/** Runs `python -m <args>` in view of the user, with these packages. A failure throws. */
+export async function runPythonModule(args: string[], pins: string[]): Promise<void> {
+  await run([PYTHON, '-m', ...args], { env: toolEnv({ PYTHONPATH: await pythonPackages(...pins) }) })
 }
 
 /** A function that a Python script computes, a line of JSON in and a line out. One process starts on first use. */
