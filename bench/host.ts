@@ -1,8 +1,10 @@
-/** `npm run bench -- host --data <folder>`: what the plugin costs the process that it runs in. */
+/** `npm run bench -- host`: what the plugin costs the process that it runs in. docs/benchmarks.md has the options. */
 
 import path from 'node:path'
 import { parseArgs } from 'node:util'
 import { output } from '../scripts/lib/process.ts'
+import { ROOT } from '../scripts/lib/project.ts'
+import { devSetup } from './catalog.ts'
 import type { Figures } from './host/stopwatch.ts'
 import { median, table } from './report.ts'
 
@@ -11,42 +13,53 @@ const { values } = parseArgs({
     data: { type: 'string' },
     only: { type: 'string' },
     sizes: { type: 'string', default: '25,183,1000,10000,100000' },
+    runs: { type: 'string', default: '3' },
+    against: { type: 'string' },
   },
 })
-const { data, only, sizes } = values
-if (!data) throw new Error('Give --data <folder>, where <folder>/sets/*/tools.json list tools.')
+const { data, only, sizes, against } = values
+const checkouts = against ? [path.resolve(against), ROOT] : [ROOT]
 
 /** Runs one trial in a process of its own, so that its import and its memory are its own too. */
-async function trial(name: string, size: number, hide = 'filter'): Promise<Figures> {
+async function trial(checkout: string, name: string, size: number, hide = 'filter'): Promise<Figures> {
   const script = path.join(import.meta.dirname, 'host/trial.ts')
-  const command = [process.execPath, '--expose-gc', '--max-old-space-size=2048', script, name, data!, String(size)]
-  return JSON.parse(await output(command, { env: { ...process.env, DSH_LAZY_TOOLS_HIDE: hide } }))
+  const args = [name, String(size), ...(data ? [path.resolve(data)] : [])]
+  const env = { ...process.env, BENCH_CHECKOUT: checkout, DSH_LAZY_TOOLS_HIDE: hide }
+  return JSON.parse(
+    await output([process.execPath, '--expose-gc', '--max-old-space-size=2048', script, ...args], { env }),
+  )
 }
 
-function printTable(title: string, columns: [heading: string, figures: Figures][]): void {
-  const rounded = (figure = NaN): string =>
-    Math.abs(figure) >= 100 ? figure.toFixed(0) : String(Number(figure.toPrecision(2)))
-  const rows = Object.keys(columns[0]![1]).map((row) => [row, ...columns.map(([, figures]) => rounded(figures[row]))])
-  console.log(table([title, ...columns.map(([heading]) => heading)], rows))
+/** Each checkout's medians. They take turns, so that a busy moment slows them alike. */
+async function column(name: string, size: number, hide?: string): Promise<Figures[]> {
+  const runs: Figures[][] = checkouts.map(() => [])
+  for (let round = 0; round < (name === 'soak' ? 1 : Number(values.runs)); round++) {
+    for (const [at, checkout] of checkouts.entries()) runs[at]!.push(await trial(checkout, name, size, hide))
+  }
+  return runs.map((own) =>
+    Object.fromEntries(Object.keys(own[0]!).map((row) => [row, median(own.map((run) => run[row]!))])),
+  )
 }
 
-const RUNS = 3
-const ALL_SIZES = sizes.split(',').map(Number)
+function rounded(figure = NaN): string {
+  return Math.abs(figure) >= 100 ? figure.toFixed(0) : String(Number(figure.toPrecision(2)))
+}
+
 const TABLES: [title: string, name: string, sizes: number[], hide?: string][] = [
-  ['Tools', 'scale', ALL_SIZES],
+  ['Tools', 'scale', sizes.split(',').map(Number)],
   ['Tools, hidden by mask', 'scale', [1000, 10_000], 'mask'],
   ['Registering tools', 'registration', [1000]],
   ['Refusals, with a catalog of', 'refusals', [10_000]],
   ['Soak, with a catalog of', 'soak', [183]],
 ]
 
+// A trial would install the servers out of sight.
+if (!data) await devSetup()
 for (const [title, name, counts, hide] of TABLES.filter(([, name]) => !only || name === only)) {
-  const columns: [string, Figures][] = []
-  for (const count of counts) {
-    const runs: Figures[] = []
-    while (runs.length < (name === 'soak' ? 1 : RUNS)) runs.push(await trial(name, count, hide))
-    const medians = Object.keys(runs[0]!).map((row) => [row, median(runs.map((run) => run[row]!))])
-    columns.push([count.toLocaleString('en'), Object.fromEntries(medians)])
-  }
-  printTable(title, columns)
+  const columns: Figures[][] = []
+  for (const count of counts) columns.push(await column(name, count, hide))
+  const cells = (row: string): string[] =>
+    columns.map((each) => each.map((figures) => rounded(figures[row])).join(' → '))
+  const rows = Object.keys(columns[0]![0]!).map((row) => [row, ...cells(row)])
+  console.log(table([title, ...counts.map((count) => count.toLocaleString('en'))], rows))
 }

@@ -1,4 +1,4 @@
-/** `npm run bench -- [search | cost | host] --data <folder>`: one benchmark, or all three. See docs/benchmarks.md. */
+/** `npm run bench -- [search | cost | host] [--data <folder>]`: one benchmark, or all. See docs/benchmarks.md. */
 
 import path from 'node:path'
 import { run } from '../scripts/lib/process.ts'

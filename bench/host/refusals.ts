@@ -4,9 +4,10 @@ import assert from 'node:assert/strict'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import type * as Core from '../../src/js/core/index.ts'
 import { type Figures, timed } from './stopwatch.ts'
+import { entryOf } from './subject.ts'
 
 export async function refusals(tools: ToolDefinition[]): Promise<Figures> {
-  const { AgentTools, Engine }: typeof Core = await import(new URL('../../lib/core/index.js', import.meta.url).href)
+  const { AgentTools, Engine }: typeof Core = await import(entryOf('core').href)
   const engine = new Engine(null, { onWarning() {} })
   const agent = new AgentTools(engine)
   agent.setTools(tools)

@@ -6,6 +6,7 @@ import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { byQuery } from '../../__test__/harness/calls.ts'
 import { fixtureTool, Loop } from '../../__test__/harness/loop.ts'
 import type { Figures } from './stopwatch.ts'
+import { entryOf } from './subject.ts'
 
 /** Megabytes in use after a collection: on the JavaScript heap, and resident outside it. */
 async function inUse(): Promise<{ heap: number; native: number }> {
@@ -21,7 +22,7 @@ async function inUse(): Promise<{ heap: number; native: number }> {
 
 export async function soak(tools: ToolDefinition[]): Promise<Figures> {
   const loop = await Loop.start(tools.slice(25))
-  await loop.load()
+  await loop.load(undefined, entryOf('plugin'))
   let server: (() => void)[] = []
   const live = async (): Promise<void> => {
     const { agent, dispose } = await loop.createAgent()

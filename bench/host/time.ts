@@ -8,8 +8,9 @@ import { byName } from '../../__test__/harness/calls.ts'
 import { fixtureTool, Loop } from '../../__test__/harness/loop.ts'
 import type * as Plugin from '../../src/js/plugin/index.ts'
 import type { Command } from '../../src/js/plugin/host/types.ts'
-import { type Figures, HookClock, medianOf, timed, timedWithStall } from './stopwatch.ts'
 import { median } from '../report.ts'
+import { type Figures, HookClock, medianOf, timed, timedWithStall } from './stopwatch.ts'
+import { entryOf } from './subject.ts'
 
 const QUERIES = ['send an email', '查询天气预报', 'convert a document to pdf', 'stock price history', '创建日程提醒']
 const HOOKS = ['system-prompt/assemble', 'agent/pre-step', 'tools/pre-execute', 'tools/result', 'session/event']
@@ -29,9 +30,7 @@ export async function scale(tools: ToolDefinition[]): Promise<Figures> {
 
   let plugin!: typeof Plugin
   const clock = new HookClock()
-  const imported = await timed(
-    async () => (plugin = await import(new URL('../../lib/plugin/index.js', import.meta.url).href)),
-  )
+  const imported = await timed(async () => (plugin = await import(entryOf('plugin').href)))
   await ctx.plugin({ inject: plugin.inject, apply: (own: Context) => plugin.apply(clock.watch(own)) })
   await breathe()
   clock.lap()
@@ -100,7 +99,7 @@ async function resume(loop: Loop, agent: Agent, clock: HookClock): Promise<numbe
 export async function registration(tools: ToolDefinition[]): Promise<Figures> {
   const measure = async (withPlugin: boolean): Promise<number> => {
     const loop = await Loop.start(['bash'])
-    if (withPlugin) await loop.load()
+    if (withPlugin) await loop.load(undefined, entryOf('plugin'))
     for (let agents = 0; agents < 5; agents++) await loop.turn((await loop.createAgent()).agent)
     gc!()
     return timed(() => tools.forEach((tool) => loop.ctx.tools.register(tool)))

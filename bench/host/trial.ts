@@ -7,5 +7,5 @@ import { registration, scale } from './time.ts'
 
 const TRIALS = { scale, registration, soak, refusals }
 
-const [name, data, size] = process.argv.slice(2) as [keyof typeof TRIALS, string, string]
-console.log(JSON.stringify(await TRIALS[name](readCatalog(data, Number(size)))))
+const [name, size, data] = process.argv.slice(2) as [keyof typeof TRIALS, string, string?]
+console.log(JSON.stringify(await TRIALS[name](await readCatalog(Number(size), data))))
