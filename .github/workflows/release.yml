@@ -21,8 +21,6 @@ jobs:
         with:
           fetch-depth: 0 # The new commit of the branch `release` follows the last one.
       - uses: ./.github/actions/setup
-        with:
-          node-version: '24'
       - uses: mamba-org/setup-micromamba@v2
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"

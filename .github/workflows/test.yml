@@ -13,15 +13,9 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        node: ['22', '24']
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/setup
-        with:
-          node-version: ${{ matrix.node }}
       # Pinned, since each new clippy brings new warnings.
       - run: rustup toolchain install 1.95.0 --profile default && rustup default 1.95.0
       - run: npm test

@@ -72,16 +72,16 @@ export async function dsh(args: string[], launch: Launch): Promise<Outcome> {
   return outcome
 }
 
-/** Runs `dsh plugin add <args>`. Unless `env` names a registry, nothing can be downloaded. */
-export async function addPlugin(args: string[], launch: Omit<Launch, 'url'>): Promise<Outcome> {
+/** Runs `dsh plugin <args>`. Unless `env` names a registry, nothing can be downloaded. */
+export async function pluginCommand(args: string[], launch: Omit<Launch, 'url'>): Promise<Outcome> {
   const nowhere = await startModel([])
   const { profile = PROFILE } = launch
-  return dsh(['plugin', '--profile', profile, 'add', ...args], { ...launch, url: nowhere.url }).finally(nowhere.close)
+  return dsh(['plugin', '--profile', profile, ...args], { ...launch, url: nowhere.url }).finally(nowhere.close)
 }
 
-/** Like `addPlugin`, but a refusal throws. */
+/** Runs `dsh plugin add <args>`. A refusal throws. */
 export async function installPlugin(args: string[], launch: Omit<Launch, 'url'>): Promise<void> {
-  const { status, stdout, stderr } = await addPlugin(args, launch)
+  const { status, stdout, stderr } = await pluginCommand(['add', ...args], launch)
   if (status !== 0) throw new Error(`dsh plugin add ${args.join(' ')} failed\n${stdout}${stderr}`)
 }
 

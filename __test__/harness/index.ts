@@ -1,7 +1,7 @@
 /** Runs the real `dsh` command on loopback, with a scripted model and fixture MCP servers. Start at `runDsh`. */
 
 export { scratchFolder } from '../../scripts/lib/scratch.ts'
-export { addPlugin, installPlugin, profileOf, workspaceOf } from './home.ts'
+export { installPlugin, pluginCommand, profileOf, workspaceOf } from './home.ts'
 export { type Host, HOSTS, LATEST_HOST } from './hosts.ts'
 export { errorResult, type FixtureTool, IMAGE_RESULT, mcpRow, McpServer } from './mcp.ts'
 export type { RecordedRequest, Reply, Script, Step } from './model.ts'

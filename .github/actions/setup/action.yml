@@ -1,15 +1,11 @@
 name: Set up
 description: Installs Node, Python, DSH's sandbox and the development dependencies on Ubuntu
-inputs:
-  node-version:
-    description: The Node that runs the scripts and tests
-    required: true
 runs:
   using: composite
   steps:
     - uses: actions/setup-node@v5
       with:
-        node-version: ${{ inputs.node-version }}
+        node-version: '24'
         cache: npm
     - uses: actions/setup-python@v6
       with:
