@@ -21,9 +21,14 @@ pub enum Error {
         near: Option<&'static str>,
     },
 
-    /// The configuration names `preload`.
-    #[error("the setting preload no longer exists; remove it. autoTune and keep put tools in the first request")]
-    RetiredPreload,
+    /// The configuration names a setting of an earlier release, or of the TypeScript plugin.
+    #[error("the setting {key} no longer exists; remove it. {instead}")]
+    RetiredSetting {
+        /// Its name.
+        key: &'static str,
+        /// What does its work now.
+        instead: &'static str,
+    },
 
     /// A setting has the right form, and is past a limit.
     #[error("cannot use {key}: {cause}")]

@@ -165,6 +165,7 @@ mod tests {
             (&too_long, "cannot use keep: a list may have at most 2000 patterns"),
             (r#"{"defer": "a", "Defer": "b"}"#, "defer is given twice"),
             (r#"{"preload": 3}"#, "remove it"),
+            (r#"{"autoTuneMinSamples": 200}"#, "remove it"),
             ("[1]", "config must be a map of settings"),
             ("{", "cannot read the config"),
         ] {

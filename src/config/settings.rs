@@ -21,6 +21,11 @@ const KEYS: [&str; 12] = [
     "deferInPtc",
 ];
 
+const RETIRED: [(&str, &str); 2] = [
+    ("preload", "autoTune and keep put tools in the first request"),
+    ("autoTuneMinSamples", "autoTune chooses a tool once two conversations have called it"),
+];
+
 /// Keys that people guess, with the setting that they are after.
 const GUESSES: [(&str, &[&str]); 3] = [
     ("keep", &["visible", "always", "alwaysload", "alwaysvisible", "pin", "pinned", "include"]),
@@ -61,11 +66,7 @@ impl Settings {
             Some(_) if value::is_blank(&value) => {}
             Some(key) => self.given.push((key, value)),
             None if self.problems.len() >= MAX_UNKNOWN_KEYS => {}
-            None if bare == "preload" => self.problems.push(Error::RetiredPreload),
-            None => {
-                let near = nearest_key(clip(&bare, 64));
-                self.problems.push(Error::UnknownSetting { key: quoted(typed), known: KEYS.join(", "), near });
-            }
+            None => self.problems.push(no_such_setting(typed, clip(&bare, 64))),
         }
     }
 
@@ -104,6 +105,13 @@ impl Settings {
             other => other,
         };
         outcome.map_err(|problem| self.problems.push(naming_the_key(problem))).ok()
+    }
+}
+
+fn no_such_setting(typed: &str, bare: &str) -> Error {
+    match RETIRED.into_iter().find(|(key, _)| key.eq_ignore_ascii_case(bare)) {
+        Some((key, instead)) => Error::RetiredSetting { key, instead },
+        None => Error::UnknownSetting { key: quoted(typed), known: KEYS.join(", "), near: nearest_key(bare) },
     }
 }
 
