@@ -33,6 +33,7 @@ pub mod agent;
 pub mod config;
 pub mod dsh;
 mod error;
+pub mod habits;
 // Under test, napi registers no exports, which leaves all of them dead code.
 #[cfg(all(feature = "node", not(test)))]
 mod node;

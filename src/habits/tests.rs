@@ -1,0 +1,226 @@
+use super::*;
+
+const START: Time = 1000 * DAY;
+const HOUR: Time = DAY / 24;
+
+/// A workspace whose conversations are an hour apart.
+struct Workspace {
+    habits: Habits,
+    now: Time,
+}
+
+/// `huge` has a schema of 20,000 tokens, and `bash` is never hidden.
+fn tokens(name: &str) -> Option<usize> {
+    (name != "bash").then_some(if name == "huge" { 20_000 } else { 150 })
+}
+
+fn call(tool: &str, time: Time) -> Activity {
+    Activity { time, tool: Some(tool.to_owned()), ..Activity::default() }
+}
+
+fn begun(started_at: Time) -> ConversationId {
+    ConversationId { id: format!("session-{started_at}"), started_at }
+}
+
+impl Workspace {
+    fn new() -> Self {
+        Self { habits: Habits::new(AutoTune::default()), now: START }
+    }
+
+    /// Holds a conversation that calls `tools`, and returns what it started with.
+    fn converse(&mut self, tools: &str) -> String {
+        self.now += HOUR;
+        let conversation = begun(self.now);
+        let chosen = self.habits.choose(&conversation, &tokens);
+        self.habits.observe(&conversation, &Activity { time: self.now, ..Activity::default() });
+        tools.split_whitespace().for_each(|tool| self.habits.observe(&conversation, &call(tool, self.now)));
+        chosen.join(" ")
+    }
+
+    fn repeat(&mut self, times: usize, tools: &str) -> Vec<String> {
+        (0..times).map(|_| self.converse(tools)).collect()
+    }
+
+    fn stored(&self) -> String {
+        self.habits.to_json().unwrap()
+    }
+}
+
+#[test]
+fn two_conversations_make_a_habit_and_many_calls_in_one_do_not() {
+    let mut workspace = Workspace::new();
+    workspace.converse("b a bash once once once once");
+    assert_eq!(workspace.repeat(2, "a b bash"), ["", "a b"]);
+}
+
+#[test]
+fn only_a_call_that_ran_counts_and_a_proxied_one_counts_for_its_tool() {
+    let ours = |receipt: &str| Activity { receipt: Some(receipt.to_owned()), ..call("defer_execute_tool", START) };
+    let activities = [
+        Activity { failed: true, ..call("denied", START) },
+        call("tool_search", START),
+        ours(r#"{"lazyTools": 1, "listed": ["loaded"], "proxied": []}"#),
+        ours(r#"{"lazyTools": 1, "listed": [], "proxied": ["proxied"], "ran": "proxied"}"#),
+    ];
+    assert_eq!(activities.iter().filter_map(Activity::used_tool).collect::<Vec<_>>(), ["proxied"]);
+}
+
+#[test]
+fn a_large_schema_must_be_needed_nearly_always() {
+    let mut workspace = Workspace::new();
+    for _ in 0..10 {
+        workspace.converse("");
+        workspace.converse("huge small");
+    }
+    assert_eq!(workspace.converse(""), "small");
+    assert_eq!(Workspace::new().repeat(3, "huge")[2], "huge");
+}
+
+#[test]
+fn a_rare_tool_is_not_chosen() {
+    let mut workspace = Workspace::new();
+    workspace.repeat(20, "");
+    for _ in 0..3 {
+        workspace.converse("rare");
+        assert_eq!(workspace.repeat(19, "").concat(), "");
+    }
+}
+
+#[test]
+fn the_most_used_tools_fill_the_places_that_there_are() {
+    let mut workspace = Workspace::new();
+    workspace.habits.limits.top_n = 2;
+    for tools in ["a y z", "a y z", "y z", "y z"] {
+        workspace.converse(tools);
+    }
+    assert_eq!(workspace.converse(""), "y z");
+    workspace.habits.limits.top_n = 0;
+    assert_eq!(workspace.converse(""), "");
+}
+
+#[test]
+fn a_habit_that_ends_gives_way_to_the_next() {
+    let mut workspace = Workspace::new();
+    workspace.repeat(30, "old");
+    let lists = workspace.repeat(15, "new");
+    assert_eq!([&lists[1], &lists[4], &lists[10]], ["old", "new old", "new"]);
+}
+
+#[test]
+fn conversations_outside_the_window_do_not_count() {
+    let mut workspace = Workspace::new();
+    workspace.repeat(3, "a");
+    workspace.now += 29 * DAY;
+    assert_eq!(workspace.converse(""), "a");
+    workspace.now += DAY;
+    assert_eq!(workspace.converse(""), "");
+}
+
+#[test]
+fn the_list_seldom_changes_even_when_the_work_always_does() {
+    let mut workspace = Workspace::new();
+    let lists: Vec<String> = (0..100).map(|at| workspace.converse(&format!("t{} t{}", at / 2, at / 3 + 50))).collect();
+    let changes = lists[20..].windows(2).filter(|pair| pair[0] != pair[1]).count();
+    assert!((1..=80 / 5).contains(&changes), "{changes}");
+}
+
+#[test]
+fn a_tool_that_one_agent_lacks_stays_chosen_for_the_others() {
+    let mut workspace = Workspace::new();
+    workspace.repeat(10, "a b");
+    workspace.repeat(2, "a b c");
+    workspace.now += HOUR;
+    let without_b = |name: &str| tokens(name).filter(|_| name != "b");
+    assert_eq!(workspace.habits.choose(&begun(workspace.now), &without_b), ["a", "c"]);
+    assert_eq!(workspace.converse(""), "a b c");
+}
+
+#[test]
+fn a_subagent_starts_with_the_tools_of_its_conversation() {
+    let mut workspace = Workspace::new();
+    assert_eq!(workspace.repeat(2, "a"), ["", ""]);
+    assert_eq!(workspace.habits.choose(&begun(workspace.now), &tokens), [""; 0]);
+}
+
+#[test]
+fn two_processes_add_up_what_they_saw() {
+    let (mut one, mut other) = (Workspace::new(), Workspace::new());
+    other.now += 1;
+    one.converse("a");
+    other.converse("a a");
+    for _ in 0..2 {
+        one.habits.merge(&other.stored(), one.now);
+    }
+    assert_eq!(one.converse(""), "a");
+    assert_eq!(one.habits.learned(one.now).tools[0].calls, 3);
+}
+
+#[test]
+fn what_is_forgotten_comes_back_from_no_process_log_or_open_conversation() {
+    let mut workspace = Workspace::new();
+    workspace.repeat(3, "a");
+    let (before, open, now) = (workspace.stored(), begun(workspace.now), workspace.now);
+    workspace.habits.forget(now);
+    workspace.habits.merge(&before, now);
+    workspace.habits.observe(&open, &call("a", now + 5));
+    assert_eq!(workspace.habits.unread(&[open], now), [0; 0]);
+    assert!(!workspace.stored().contains(r#""a""#), "{}", workspace.stored());
+    assert_eq!(workspace.repeat(3, "b"), ["", "", "b"]);
+}
+
+#[test]
+fn a_scan_reads_the_latest_logs_that_are_not_known() {
+    let mut habits = Habits::new(AutoTune::default());
+    let logged: Vec<_> = (0..2000).map(|age| begun(START - age * HOUR)).collect();
+    assert_eq!(habits.unread(&logged[700..], START), Vec::from_iter(0..=20));
+    for _ in 0..2 {
+        habits.learn(&logged[0], &[call("a", START)], START);
+    }
+    assert_eq!(habits.learned(START).tools[0].calls, 1);
+    assert_eq!(habits.unread(&logged, START), Vec::from_iter(1..MAX_CONVERSATIONS));
+    assert!(habits.is_scan_due(START));
+    habits.finish_scan(START);
+    assert_eq!([DAY, 7 * DAY].map(|later| habits.is_scan_due(START + later)), [false, true]);
+}
+
+#[test]
+fn a_record_stays_small() {
+    let mut workspace = Workspace::new();
+    workspace.repeat(500, "a");
+    assert_eq!(workspace.habits.learned(workspace.now).conversations, MAX_CONVERSATIONS);
+}
+
+#[test]
+fn a_damaged_record_is_replaced_and_a_later_releases_is_not() {
+    let mut habits = Habits::new(AutoTune::default());
+    for damaged in [r#"{"format": 1, "choice": 3}"#, r#"{"format": 1, "forgottenAt": 18446744073709551615}"#] {
+        habits.merge(damaged, START);
+        assert_eq!(habits.to_json(), Some(Record::default().to_json()));
+    }
+    habits.merge(r#"{"format": 2}"#, START);
+    assert_eq!(habits.to_json(), None);
+}
+
+#[test]
+fn the_workspaces_that_were_used_longest_ago_make_room() {
+    let mut records: Vec<_> = (1..=MAX_WORKSPACES).map(|at| format!(r#"{{"format": 1, "scannedAt": {at}}}"#)).collect();
+    assert_eq!(surplus_records(&records), [0; 0]);
+    records.extend([r#"{"format": 2}"#, "damaged"].map(String::from));
+    assert_eq!(surplus_records(&records), [0, MAX_WORKSPACES + 1]);
+}
+
+#[test]
+fn the_user_is_told_what_was_chosen_and_why() {
+    let mut workspace = Workspace::new();
+    workspace.converse("<b> <b> bash");
+    let text = |workspace: &Workspace| workspace.habits.learned(workspace.now).text();
+    assert_eq!(text(&workspace), "autoTune has chosen no tool from this workspace's 1 recent conversation.");
+    workspace.converse("<b>");
+    workspace.converse("");
+    let lines = [
+        "autoTune starts this workspace's conversations with:",
+        r#"  "\u003cb>": called in 2 of 3 recent conversations (3 calls)"#,
+        "To start afresh: /lazy-tools forget",
+    ];
+    assert_eq!(text(&workspace), lines.join("\n"));
+}
