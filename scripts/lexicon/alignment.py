@@ -15,14 +15,16 @@ DOUBT = 2.0
 def translations(pairs: list[tuple[list[int], list[int]]], size: int) -> sparse.csr_array:
     """The chance that the row's word, in the first text of a pair, gives the column's word in the second."""
     nothing = size
-    links, slots, slot = [], [], 0
+    links: list[int] = []
+    target_of_link: list[int] = []
+    slot = 0
     for sources, targets in pairs:
         for target in targets:
             links += [source * size + target for source in (*sources, nothing)]
-            slots += [slot] * (len(sources) + 1)
+            target_of_link += [slot] * (len(sources) + 1)
             slot += 1
     distinct, link = np.unique(links, return_inverse=True)
-    source, slots = distinct // size, np.array(slots)
+    source, slots = distinct // size, np.array(target_of_link)
     chance = np.ones(len(distinct))
     for _ in range(ROUNDS):
         counts = np.bincount(link, chance[link] / np.bincount(slots, chance[link])[slots])

@@ -13,22 +13,18 @@ from entries import Entries
 
 OUTPUT = Path(__file__).parents[2] / "data" / "lexicon.bin"
 
-# How many texts of each large source the teacher reads.
-SAMPLES = {"tencent_cloud": 60_000, "google_apis": 30_000, "wordnet": 90_000}
-
 
 def main() -> None:
     print("Reading the sources", flush=True)
     texts = sources.all_texts()
     software = [text for name, group in texts.items() if name != "wordnet" for text in group]
-    terms = {term for meaning in glossary.meanings() for term in meaning}
-    entries = Entries(vocabulary.english(software), vocabulary.chinese(software), terms)
+    entries = Entries(vocabulary.english(software, texts["wordnet"]), vocabulary.chinese(software), glossary.terms())
 
     print("Relating words", flush=True)
     relations = related.relate(entries, alignment.both_ways(entries, software))
 
     print("Fitting vectors", flush=True)
-    lessons = [text for name, group in texts.items() for text in sources.sample(group, SAMPLES.get(name, len(group)))]
+    lessons = software + texts["wordnet"]
     size = OUTPUT.write_bytes(packing.pack(entries, vectors.learn(entries, lessons, relations), relations))
     print(f"{OUTPUT}: {len(entries.english)} English and {len(entries.chinese)} Chinese entries, {size} bytes")
 

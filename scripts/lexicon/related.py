@@ -5,7 +5,7 @@ synonym or translation looks like, rates them. The glossary then has the last wo
 """
 
 from collections import defaultdict
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 import torch
@@ -14,6 +14,7 @@ from scipy import optimize, sparse, special
 import glossary
 import teachers
 from entries import Entries
+from teachers import Floats, Integers
 from vocabulary import STOP_WORDS
 
 CANDIDATES = 24
@@ -25,31 +26,37 @@ WEAKEST = 0.04
 GLOSSARY_STRENGTH = {False: 0.7, True: 0.95}
 LATER_TERM = 0.85
 
+# The strength of the first word of a definition. Each later one has this share of the one before.
+DEFINITION_STRENGTH = 0.4
+LATER_IN_DEFINITION = 0.5
+
 Relations = dict[int, dict[int, float]]
 
 
-def word_vectors(model: str, entries: Entries, language: range) -> np.ndarray:
-    """Centred, because what all words of a language share says nothing about any."""
-    vectors = teachers.embed(model, [entries.words[entry] for entry in language])
+def word_vectors(model: str, entries: Entries, language: range) -> Floats:
+    """Centred, because what all words of a language share says nothing about any. A defined word is read with its definition."""
+    defined = {term: f"{term}: {', '.join(words)}" for term, words in glossary.definitions().items()}
+    words = [entries.words[entry] for entry in language]
+    vectors = teachers.embed(model, words) + teachers.embed(model, [defined.get(word, word) for word in words])
     return teachers.unit(vectors - vectors.mean(0))
 
 
-def nearest(sources: np.ndarray, targets: np.ndarray, bias: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    sources, targets = torch.tensor(sources).bfloat16(), torch.tensor(targets).bfloat16()
-    found = [((part @ targets.T).float() + torch.tensor(bias).float()).topk(count) for part in sources.split(1024)]
+def nearest(sources: Floats, targets: Floats, bias: Floats, count: int) -> tuple[Floats, Integers]:
+    rows, columns = torch.tensor(sources).bfloat16(), torch.tensor(targets).bfloat16()
+    found = [((part @ columns.T).float() + torch.tensor(bias).float()).topk(count) for part in rows.split(1024)]
     return torch.cat([top.values for top in found]).numpy(), torch.cat([top.indices for top in found]).numpy()
 
 
-def row_tops(matrix: sparse.csr_array, count: int) -> np.ndarray:
+def row_tops(matrix: sparse.csr_array, count: int) -> Integers:
     """The columns of each row's largest values; -1 where it has too few."""
     tops = np.full((matrix.shape[0], count), -1)
-    for row, (start, end) in enumerate(zip(matrix.indptr, matrix.indptr[1:])):
+    for row, (start, end) in enumerate(pairwise(matrix.indptr)):
         best = matrix.indices[start:end][np.argsort(-matrix.data[start:end])[:count]]
         tops[row, : len(best)] = best
     return tops
 
 
-def candidates(entries: Entries, source: range, target: range, aligned: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+def candidates(entries: Entries, source: range, target: range, aligned: sparse.csr_array) -> tuple[Integers, Floats]:
     """For each source word, the entries that may relate to it, and the evidence for each."""
     models = [teachers.BILINGUAL]
     if source == target == entries.english:
@@ -81,17 +88,17 @@ def candidates(entries: Entries, source: range, target: range, aligned: sparse.c
     return found, np.stack([*evidence, np.ones(columns.shape)], -1)
 
 
-def logistic_weights(evidence: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+def logistic_weights(evidence: Floats, truth: Floats) -> Floats:
+    def loss(weights: Floats) -> tuple[float, Floats]:
         logits = evidence @ weights
         value = (np.logaddexp(0, logits) - truth * logits).sum() + 0.05 * weights @ weights
         return value, evidence.T @ (special.expit(logits) - truth) + 0.1 * weights
 
-    return optimize.minimize(loss, np.zeros(evidence.shape[1]), jac=True, method="L-BFGS-B").x
+    return np.asarray(optimize.minimize(loss, np.zeros(evidence.shape[1]), jac=True, method="L-BFGS-B").x)
 
 
 def written_relations(entries: Entries) -> Relations:
-    written = defaultdict(dict)
+    written: Relations = defaultdict(dict)
     for terms in glossary.meanings():
         firsts = {term.isascii(): term for term in reversed(terms)}.values()
         for one, other in permutations(terms, 2):
@@ -99,6 +106,18 @@ def written_relations(entries: Entries) -> Relations:
             relations, head = written[entries.ids[one]], entries.heads[entries.ids[other]]
             relations[head] = max(relations.get(head, 0), strength)
     return written
+
+
+def defined_relations(entries: Entries, written: Relations) -> Relations:
+    """From each defined term to the words of its definition and their Chinese. Jira has issues, but an issue is not Jira."""
+    defined: Relations = defaultdict(dict)
+    for term, words in glossary.definitions().items():
+        for place, word in reversed(list(enumerate(words))):
+            entry = entries.ids[word]
+            chinese = [head for head in written.get(entry, {}) if head in entries.chinese][:2]
+            strength = DEFINITION_STRENGTH * LATER_IN_DEFINITION**place
+            defined[entries.ids[term]] |= dict.fromkeys([entries.heads[entry], *chinese], strength)
+    return defined
 
 
 def relate(entries: Entries, aligned: sparse.csr_array) -> Relations:
@@ -109,7 +128,7 @@ def relate(entries: Entries, aligned: sparse.csr_array) -> Relations:
     # Two words of one language are alike if they have the same translations.
     pivoted = (aligned @ aligned).tocsr()
 
-    related = defaultdict(dict)
+    related: Relations = defaultdict(dict)
     for source in (entries.english, entries.chinese):
         for target in (entries.english, entries.chinese):
             found, evidence = candidates(entries, source, target, pivoted if source == target else aligned)
@@ -117,19 +136,19 @@ def relate(entries: Entries, aligned: sparse.csr_array) -> Relations:
                 (evidence[entry - source.start, at], heads[other] in relations)
                 for entry, relations in written.items()
                 if entry in source and any(head in target for head in relations)
-                for other, at in zip(*np.unique(found[entry - source.start], return_index=True))
+                for other, at in zip(*np.unique(found[entry - source.start], return_index=True), strict=True)
                 if heads[other] != heads[entry]
             ]
-            chances = special.expit(evidence @ logistic_weights(*map(np.array, zip(*taught))))
-            for entry, others, strengths in zip(source, found.tolist(), chances.tolist()):
-                rated = {}
-                for other, strength in sorted(zip(others, strengths), key=lambda pair: -pair[1]):
+            chances = special.expit(evidence @ logistic_weights(*map(np.array, zip(*taught, strict=True))))
+            for entry, others, strengths in zip(source, found.tolist(), chances.tolist(), strict=True):
+                rated: dict[int, float] = {}
+                for other, strength in sorted(zip(others, strengths, strict=True), key=lambda pair: -pair[1]):
                     head = entries.heads[other]
                     is_useful = head != heads[entry] and entries.words[other] not in STOP_WORDS
                     if strength >= WEAKEST and is_useful and (heads[entry], head) not in barred:
                         rated.setdefault(head, strength)
                 related[entry].update(list(rated.items())[: KEPT_IN_LANGUAGE if source == target else KEPT_ACROSS])
-    for entry, relations in written.items():
+    for entry, relations in [*written.items(), *defined_relations(entries, written).items()]:
         for head, strength in relations.items():
             if head != heads[entry]:
                 related[entry][head] = max(strength, related[entry].get(head, 0))

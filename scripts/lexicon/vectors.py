@@ -10,25 +10,29 @@ import teachers
 from entries import Entries
 from related import Relations, word_vectors
 from sources import Text
+from teachers import Floats
 
 DIMENSIONS = 128
-EPOCHS = 6
-BATCH = 2048
+EPOCHS = 4
+BATCH = 4096
+
+# How far the axes are evened out, from 0 to 0.5. The broadest say little about which tool is meant.
+WHITENING = 0.25
 
 # How strongly a word keeps its first direction and length. One that few texts use barely moves.
 DIRECTION_PRIOR = 0.15
 LENGTH_PRIOR = 0.15
 
 
-def ridge(inputs: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+def ridge(inputs: Floats, outputs: Floats) -> Floats:
     return np.linalg.solve(inputs.T @ inputs + np.eye(inputs.shape[1], dtype=np.float32), inputs.T @ outputs)
 
 
-def length_by_rarity(costs: np.ndarray) -> np.ndarray:
+def length_by_rarity(costs: Floats) -> Floats:
     return 1e-3 / (1e-3 + np.exp(-costs))
 
 
-def fit(start: np.ndarray, bags: list[list[int]], targets: np.ndarray) -> np.ndarray:
+def fit(start: Floats, bags: list[list[int]], targets: Floats) -> Floats:
     """Moves the vectors in `start` until each bag's sum has the direction of its target."""
     torch.manual_seed(0)
     first, goals = torch.tensor(start, dtype=torch.float32), torch.tensor(targets, dtype=torch.float32)
@@ -38,7 +42,7 @@ def fit(start: np.ndarray, bags: list[list[int]], targets: np.ndarray) -> np.nda
     def vectors() -> torch.Tensor:
         return (first + turn * first.norm(dim=1, keepdim=True)) * stretch.exp()
 
-    optimizer = torch.optim.Adam([{"params": [turn], "lr": 0.006}, {"params": [stretch], "lr": 0.03}])
+    optimizer = torch.optim.Adam([{"params": [turn], "lr": 0.01}, {"params": [stretch], "lr": 0.04}])
     usable = torch.tensor([at for at, bag in enumerate(bags) if bag])
     batches = [batch for _ in range(EPOCHS) for batch in usable[torch.randperm(len(usable))].split(BATCH)]
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.02, len(batches))
@@ -53,17 +57,17 @@ def fit(start: np.ndarray, bags: list[list[int]], targets: np.ndarray) -> np.nda
         loss.backward()
         optimizer.step()
         schedule.step()
-    return vectors().detach().numpy()
+    return np.asarray(vectors().detach())
 
 
-def chinese_start(entries: Entries, english: np.ndarray, related: Relations) -> np.ndarray:
+def chinese_start(entries: Entries, english: Floats, related: Relations) -> Floats:
     """Each word's translations, as far as they are trusted; for the rest, where the bilingual teacher places it."""
     bridge = ridge(word_vectors(teachers.BILINGUAL, entries, entries.english), teachers.unit(english))
     placed = teachers.unit(word_vectors(teachers.BILINGUAL, entries, entries.chinese) @ bridge)
     lengths = np.linalg.norm(english, axis=1)
     usual_lengths = 0.7 * np.median(lengths) * length_by_rarity(entries.costs[entries.chinese])
     start = []
-    for entry, direction, usual_length in zip(entries.chinese, placed, usual_lengths):
+    for entry, direction, usual_length in zip(entries.chinese, placed, usual_lengths, strict=True):
         translations = {other: s for other, s in related.get(entry, {}).items() if other in entries.english}
         others, strengths = list(translations), np.array(list(translations.values()))
         length = (0.3 * usual_length + strengths @ lengths[others]) / (0.3 + strengths.sum())
@@ -71,7 +75,7 @@ def chinese_start(entries: Entries, english: np.ndarray, related: Relations) -> 
     return np.array(start)
 
 
-def learn(entries: Entries, texts: list[Text], related: Relations) -> np.ndarray:
+def learn(entries: Entries, texts: list[Text], related: Relations) -> Floats:
     """One vector for each entry."""
     words = word_vectors(teachers.ENGLISH, entries, entries.english)
     large = word_vectors(teachers.ENGLISH_LARGE, entries, entries.english)
@@ -79,7 +83,8 @@ def learn(entries: Entries, texts: list[Text], related: Relations) -> np.ndarray
     sentences = teachers.embed(teachers.ENGLISH, [text.english for text in texts])
     sentences -= sentences.mean(0)
     spread = sentences.T @ sentences / len(sentences) + words.T @ words / len(words)
-    axes = np.linalg.eigh(spread)[1][:, ::-1][:, :DIMENSIONS]
+    variances, directions = np.linalg.eigh(spread)
+    axes = directions[:, -DIMENSIONS:] / variances[-DIMENSIONS:] ** WHITENING
     targets = sentences @ axes
 
     start = teachers.unit(words @ axes) * length_by_rarity(entries.costs[entries.english])[:, None]
