@@ -104,10 +104,8 @@ export declare class SearchRequest {
 export declare class ToolIndex {
   /** Why the lexicon is not in use, if it is not. */
   readonly warning?: string
-  /** Indexes the tools that `encodeTools` wrote, a slice of the catalog at a time. */
-  constructor(encodedSlices: Array<string>, lexiconPath: string)
-  /** Throws if a catalog may not hold this many tools. */
-  static checkToolCount(count: number): void
+  /** Indexes `tool_count` tools. `next_slice` returns what `encodeTools` writes for the next few, and at the end nothing. */
+  constructor(toolCount: number, nextSlice: () => string, lexiconPath: string)
   /** The position and then the score of each of the best `limit` tools. Numbers cross faster than objects. */
   search(query: string, limit: number): Array<number>
   /** Why a tool ranks where it does for `query`; `null` if `name` is not the name of one tool. */
@@ -158,8 +156,10 @@ export interface Explanation {
   keywords: number
   /** For being about the same thing as the query. */
   gist: number
-  /** For how closely its name and first words follow the query. Only the leading hits get any. */
+  /** For how closely its name, first sentence and verb follow the query. Only the leading hits get any. */
   headline: number
+  /** The evidence behind `keywords`, `gist` and `headline`, before it is weighted. Each is at most 1. */
+  signals: Array<SignalValue>
   /** The query's words that the tool has, itself or by a related word. */
   words: Array<WordMatch>
   /** How well the catalog as a whole answers the query. */
@@ -291,6 +291,12 @@ export interface Savings {
 export declare const enum Signal {
   Plan = 'plan',
   Subagent = 'subagent',
+}
+
+/** One kind of evidence about a tool. */
+export interface SignalValue {
+  name: string
+  value: number
 }
 
 /** Everything that has been decided for one agent. */

@@ -44,6 +44,15 @@ describe('one bad tool never spoils the rest', () => {
     })
   }
 
+  test('a getter that throws ends the indexing with its own error', () => {
+    const fault = new Error('no description today')
+    const bad = Object.defineProperty({ name: 'bad' }, 'description', { get: () => assert.fail(fault) })
+    assert.throws(
+      () => new ToolIndex([...DEVELOPER_TOOLS, bad]),
+      (error) => error === fault,
+    )
+  })
+
   test('only the start of a long description is indexed', () => {
     const index = new ToolIndex([{ name: 'long', description: `quokka ${'x '.repeat(2000)} wombat` }])
     assert.deepEqual([index.search('quokka').length, index.search('wombat').length], [1, 0])

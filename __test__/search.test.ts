@@ -77,6 +77,43 @@ describe('words', () => {
     ])
   })
 
+  test('an emoji is no word, and does not hide the word after it', () => {
+    const index = among(
+      { name: 't1', description: '⚠️ Deletes the database' },
+      { name: 't2', description: '⚠️payroll' },
+    )
+    assert.deepEqual([found(index, 'thanks ❤️'), found(index, 'payroll')], [[], ['t2']])
+  })
+
+  for (const [what, description, query] of [
+    ['Arabic with vowel marks', 'إِرْسَال رِسَالَة', 'رسالة'],
+    ['Arabic, by a query with vowel marks', 'إرسال رسالة', 'رِسَالَة'],
+    ['Hebrew with vowel marks', 'שְׁלִיחַת הוֹדָעָה', 'הודעה'],
+    ['Greek, by capitals', 'Ο καιρός σήμερα', 'ΚΑΙΡΟΣ'],
+    ['German, by its spelling with ss', 'Die Straße', 'STRASSE'],
+    ['a word inside Khmer text', 'ពិនិត្យអាកាសធាតុថ្ងៃនេះ', 'អាកាសធាតុ'],
+    ['a word inside Burmese text', 'ယနေ့ရာသီဥတုကိုကြည့်ပါ', 'ရာသီဥတု'],
+    ['a word inside Thai text', 'ตรวจสอบสภาพอากาศวันนี้', 'อากาศ'],
+    ['a long Tamil word', 'கோப்பு பதிவிறக்கப்பட்டுக்கொண்டிருக்கிறது', 'பதிவிறக்கப்பட்டுக்கொண்டிருக்கிறது'],
+  ]) {
+    test(`${what} is found`, () => assert.deepEqual(found(among({ name: 't1', description }), query), ['t1']))
+  }
+
+  test("developers' products, commands and abbreviations find the tools that do such work", () => {
+    assertFirst(among({ name: 'net_log', description: 'List the network requests of the page' }), [
+      ['mkdir', 'mcp__disk__create_directory'],
+      ['update jira', 'mcp__forge__update_issue'],
+      ['xhr', 'net_log'],
+    ])
+  })
+
+  test("the host's own tools are found in Chinese, and by words that they do not use", () => {
+    assertFirst(among({ name: 'bash' }, { name: 'schedule_create' }), [
+      ['命令行', 'bash'],
+      ['timer', 'schedule_create'],
+    ])
+  })
+
   test('parameter names, descriptions and allowed values are searched, however they nest', () => {
     const shape = { anyOf: [{ type: 'array', items: { enum: ['trapezoid'] } }] }
     const $defs = { Unit: { description: 'in furlongs' } }
@@ -95,6 +132,53 @@ describe('words', () => {
   test('the tool that says no more than the query beats one that does', () => {
     const index = new ToolIndex([{ name: 'user_avatar_delete' }, { name: 'user_delete' }, { name: 'user_create' }])
     assertFirst(index, [['删除用户', 'user_delete']])
+  })
+})
+
+describe('what a query asks for', () => {
+  const github = new ToolIndex(
+    Object.entries({
+      issue_read: 'Get information about a specific issue in a GitHub repository.',
+      issue_write: 'Create a new issue or update an existing one in a GitHub repository.',
+      list_issues: 'List issues in a GitHub repository.',
+      list_tags: 'List git tags in a GitHub repository',
+      list_branches: 'List branches in a GitHub repository',
+      add_issue_comment: 'Add a comment to a specific issue in a GitHub repository.',
+    }).map(([name, description]) => ({
+      name: `mcp__github__${name}`,
+      description,
+      parameters: {
+        properties: /^(issue_write|list_issues)$/.test(name) ? { state: { enum: ['open', 'closed'] } } : {},
+      },
+    })),
+  )
+
+  test('a verb that writes finds the tool that writes', () => {
+    assertFirst(github, [['close github issue', 'mcp__github__issue_write']])
+  })
+
+  test('a brand in camel case counts as one word', () => {
+    assertFirst(github, [['列出GitHub未关闭的issue', 'mcp__github__list_issues']])
+  })
+
+  test('a path or a URL says what kind of thing is meant, and its own words say little', () => {
+    assertFirst(among({ name: 'page_open', description: 'Open a URL' }), [
+      ['delete ~/team/project/comment.md', 'mcp__disk__delete_file'],
+      ['open https://example.com/calendar/event/branch', 'page_open'],
+    ])
+  })
+
+  test('a query with several intents finds a tool for each', () => {
+    for (const query of [
+      'Create a calendar event, then delete the container image and list the branches',
+      '创建日历事件，然后删除容器镜像并列出分支',
+    ]) {
+      assert.deepEqual(found(developer, query, { limit: 3 }).toSorted(), [
+        'mcp__agenda__create_calendar_event',
+        'mcp__cluster__delete_container_image',
+        'mcp__forge__list_branch',
+      ])
+    }
   })
 })
 

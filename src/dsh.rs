@@ -1,5 +1,7 @@
 //! Every fact about DeepSeek Harness that the crate relies on.
 
+pub(crate) mod keywords;
+
 /// The host's tool that runs a program in PTC mode.
 pub const RUN_CODE: &str = "run_code";
 

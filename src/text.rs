@@ -2,15 +2,19 @@
 
 use std::fmt::Write;
 
+use unicode_segmentation::UnicodeSegmentation;
+
 /// The most characters of someone else's text that a message repeats.
 const MAX_QUOTED_CHARS: usize = 128;
 
-/// The first `chars` characters of `text`.
+/// The whole graphemes among the first `chars` characters of `text`.
 pub(crate) fn clip(text: &str, chars: usize) -> &str {
     if text.len() <= chars {
         return text;
     }
-    text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
+    let Some((at, first_cut)) = text.char_indices().nth(chars) else { return text };
+    let cut_grapheme = text[..at + first_cut.len_utf8()].grapheme_indices(true).next_back();
+    &text[..cut_grapheme.map_or(0, |(start, _)| start)]
 }
 
 /// The first `chars` characters of `text`, with an ellipsis if there were more.
@@ -82,6 +86,15 @@ mod tests {
         let line = quoted(hostile);
         assert!(line.is_ascii() && !line.contains(['\n', '\u{1b}', '<']) && !line.contains("{{"), "{line}");
         assert_eq!(serde_json::from_str::<String>(&line).unwrap(), hostile);
+    }
+
+    #[test]
+    fn a_cut_never_splits_a_grapheme() {
+        for (text, chars, start) in
+            [("abc", 2, "ab"), ("ae\u{301}", 2, "a"), ("🇨🇳🇫🇷", 3, "🇨🇳"), ("a👩‍💻b", 3, "a"), ("字字", 2, "字字")]
+        {
+            assert_eq!(clip(text, chars), start);
+        }
     }
 
     #[test]

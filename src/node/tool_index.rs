@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use napi::Result;
+use napi::bindgen_prelude::Function;
 use napi_derive::napi;
 
 use crate::search;
@@ -18,18 +19,16 @@ pub struct ToolIndex {
 
 #[napi]
 impl ToolIndex {
-    /// Indexes the tools that `encodeTools` wrote, a slice of the catalog at a time.
+    /// Indexes `tool_count` tools. `next_slice` returns what `encodeTools` writes for the next few, and at the end nothing.
     #[napi(constructor, catch_unwind)]
-    pub fn new(encoded_slices: Vec<String>, lexicon_path: String) -> Result<Self> {
-        let tools = search::decode_slices(encoded_slices)?;
-        let (index, warning) = search::ToolIndex::with_lexicon_at(&tools, Path::new(&lexicon_path));
-        Ok(Self { index, warning: warning.as_ref().map(ToString::to_string) })
-    }
-
-    /// Throws if a catalog may not hold this many tools.
-    #[napi(catch_unwind)]
-    pub fn check_tool_count(count: u32) -> Result<()> {
-        Ok(search::check_tool_count(count as usize)?)
+    pub fn new(tool_count: u32, next_slice: Function<(), String>, lexicon_path: String) -> Result<Self> {
+        search::check_tool_count(tool_count as usize)?;
+        let lexicon = search::Lexicon::shared(Path::new(&lexicon_path));
+        let warning = lexicon.as_ref().err().map(ToString::to_string);
+        let encoded =
+            std::iter::repeat_with(|| next_slice.call(())).take_while(|slice| !matches!(slice.as_deref(), Ok("")));
+        let slices = encoded.map(|slice| Ok::<_, napi::Error>(search::decode_tools(&slice?)?));
+        Ok(Self { index: search::ToolIndex::from_slices(slices, tool_count as usize, lexicon.ok())?, warning })
     }
 
     /// The position and then the score of each of the best `limit` tools. Numbers cross faster than objects.
@@ -61,8 +60,10 @@ pub struct Explanation {
     pub keywords: f64,
     /// For being about the same thing as the query.
     pub gist: f64,
-    /// For how closely its name and first words follow the query. Only the leading hits get any.
+    /// For how closely its name, first sentence and verb follow the query. Only the leading hits get any.
     pub headline: f64,
+    /// The evidence behind `keywords`, `gist` and `headline`, before it is weighted. Each is at most 1.
+    pub signals: Vec<SignalValue>,
     /// The query's words that the tool has, itself or by a related word.
     pub words: Vec<WordMatch>,
     /// How well the catalog as a whole answers the query.
@@ -74,6 +75,8 @@ pub struct Explanation {
 impl From<search::Explanation> for Explanation {
     fn from(explanation: search::Explanation) -> Self {
         let word = |search::WordMatch { word, via, score }| WordMatch { word, via, score: score.into() };
+        let signal =
+            |(signal, value): (search::Signal, f32)| SignalValue { name: format!("{signal:?}"), value: value.into() };
         Self {
             rank: explanation.rank.map(|rank| rank as u32),
             score: explanation.score.into(),
@@ -81,11 +84,19 @@ impl From<search::Explanation> for Explanation {
             keywords: explanation.keywords.into(),
             gist: explanation.gist.into(),
             headline: explanation.headline.into(),
+            signals: explanation.signals.into_iter().map(signal).collect(),
             words: explanation.words.into_iter().map(word).collect(),
             relevance: explanation.relevance.into(),
             floor: explanation.floor.into(),
         }
     }
+}
+
+/// One kind of evidence about a tool.
+#[napi(object, object_from_js = false)]
+pub struct SignalValue {
+    pub name: String,
+    pub value: f64,
 }
 
 /// One word of a query that a tool has.

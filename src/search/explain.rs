@@ -2,7 +2,7 @@
 
 use super::query::Alternative;
 use super::ranking::Ranking;
-use super::{ToolIndex, score};
+use super::{Signal, ToolIndex, score};
 
 /// The evidence about one tool for one query.
 #[derive(Debug, Clone, PartialEq)]
@@ -17,8 +17,10 @@ pub struct Explanation {
     pub keywords: f32,
     /// For being about the same thing as the query.
     pub gist: f32,
-    /// For how closely its name and first words follow the query. Only the leading hits get any.
+    /// For how closely its name, first sentence and verb follow the query. Only the leading hits get any.
     pub headline: f32,
+    /// The evidence behind `keywords`, `gist` and `headline`, before it is weighted.
+    pub signals: Vec<(Signal, f32)>,
     /// The query's words that the tool has, itself or by a related word.
     pub words: Vec<WordMatch>,
     /// How well the catalog as a whole answers the query.
@@ -42,17 +44,18 @@ impl ToolIndex {
     /// Why a tool ranks where it does for `query`; `None` if `name`, in any spelling, is not that of one tool.
     pub fn explain(&self, query: &str, name: &str) -> Option<Explanation> {
         let tool = self.names.find(name)?;
-        Some(self.with_ranking(query, |ranking| {
-            let hits = ranking.hits(self, self.tool_count, &|_| true);
+        Some(self.with_ranking(query, &|_| true, |ranking| {
+            let hits = ranking.hits(self, self.tool_count, 1.0, &|_| true);
             let place = hits.iter().position(|hit| hit.tool == tool);
             let score = place.map_or(ranking.rough[tool], |place| hits[place].score);
             Explanation {
                 rank: place.map(|place| place + 1),
                 score,
                 named: if ranking.named.contains(&tool) { score::NAMED } else { 0.0 },
-                keywords: ranking.keywords[tool] * ranking.keyword_scale,
+                keywords: score::rough(ranking.keywords[tool] * ranking.keyword_scale, 0.0),
                 gist: score::rough(0.0, ranking.cosines[tool]),
                 headline: score - ranking.rough[tool],
+                signals: Signal::ALL.into_iter().zip(ranking.signals(self, tool)).collect(),
                 words: self.word_matches(ranking, tool),
                 relevance: ranking.relevance,
                 floor: score::floor(&ranking.query),
@@ -68,7 +71,7 @@ impl ToolIndex {
             Some(WordMatch {
                 word: words[best.clause as usize].to_owned(),
                 via: self.lexicon.as_ref().zip(best.via).map(|(lexicon, entry)| lexicon.spelling(entry).to_owned()),
-                score: earned * ranking.keyword_scale,
+                score: score::rough(earned * ranking.keyword_scale, 0.0),
             })
         };
         ranking.query.clauses().filter_map(word_match).collect()

@@ -1,107 +1,87 @@
-//! A second look at the leading tools: how much of what each says first did the query ask for, and in that order?
+//! What each tool says first: its name, its first sentence and its verb.
 //!
-//! Keyword scores cannot tell `delete_user` from `delete_user_avatar` for "delete user". This can.
+//! Keyword scores cannot tell `delete_user` from `delete_user_avatar` or `get_user` for "delete user". These can.
 
-use super::catalog::{Catalog, Field};
+use super::catalog::{Catalog, Field, Token};
 use super::postings::Postings;
-use super::query::Alternative;
 use super::text::{Kind, Term, Verb};
 
-/// The words kept of a name, and of the start of a description.
+/// The words kept of a name, and of a first sentence.
 const MAX_WORDS: usize = 24;
 
-/// The opening word of a description at this place counts half.
+/// A description's verb is among this many of its first words.
+const VERB_PLACES: usize = 3;
+
+/// The word at this place counts half.
 const HALF_PLACE: f32 = 20.0;
 
-/// What two neighbours count for that the query has the other way round.
-const SWAPPED: f32 = 0.7;
+/// A word of a name or of a first sentence.
+#[derive(Debug, Clone, Copy)]
+pub struct HeadlineWord {
+    pub term: Term,
+    pub weight: f32,
+}
 
-/// Each tool's name and the opening words of its description, in order.
+/// One tool's name and first sentence.
+pub struct Headline<'a> {
+    pub server: &'a [HeadlineWord],
+    pub name: &'a [HeadlineWord],
+    pub summary: &'a [HeadlineWord],
+    /// The last word of its name that is no verb: what it acts on.
+    pub object: Option<Term>,
+    pub verb: Option<Verb>,
+}
+
 #[derive(Debug)]
 pub struct Headlines {
-    terms: Vec<Term>,
-    /// Where each tool's name starts, then its description; and where the last ends.
-    starts: Vec<u32>,
-    verbs: Vec<Option<Verb>>,
+    words: Vec<HeadlineWord>,
+    tools: Vec<Stored>,
 }
 
-/// How well a tool's headline fits a query. Each is from 0 to 1.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Fit {
-    pub name: f32,
-    pub description: f32,
-    /// The share of the query's neighbouring words that are neighbours here too.
-    pub order: f32,
-}
-
-/// For each term of the catalog, how a query asks for it. All zero between queries.
-#[derive(Default)]
-pub struct Asked(Vec<(f32, u32)>);
-
-impl Asked {
-    pub fn set(&mut self, alternatives: &[Alternative], term_count: usize) {
-        self.0.resize(term_count.max(self.0.len()), (0.0, 0));
-        for alternative in alternatives {
-            let slot = &mut self.0[alternative.term as usize];
-            if alternative.strength > slot.0 {
-                *slot = (alternative.strength, alternative.place);
-            }
-        }
-    }
-
-    pub fn unset(&mut self, alternatives: &[Alternative]) {
-        alternatives.iter().for_each(|alternative| self.0[alternative.term as usize] = (0.0, 0));
-    }
+#[derive(Debug)]
+struct Stored {
+    /// Where its server, name and summary start in `words`, and where the last ends.
+    starts: [u32; 4],
+    object: Option<Term>,
+    verb: Option<Verb>,
 }
 
 impl Headlines {
-    pub fn new(catalog: &Catalog) -> Self {
-        let (mut terms, mut starts) = (Vec::new(), vec![0]);
-        for tool in 0..catalog.tool_count() {
-            for field in [Field::Name, Field::Description] {
-                let words = catalog.tokens(tool, field).iter().filter(|token| token.kind == Kind::Word);
-                terms.extend(words.take(MAX_WORDS).map(|token| token.term));
-                starts.push(terms.len() as u32);
+    pub fn new(catalog: &Catalog, postings: &Postings) -> Self {
+        let mut words = Vec::new();
+        let of_tool = |tool| {
+            let words_of = |field| {
+                catalog.tokens(tool, field).iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Qualifier))
+            };
+            let mut starts = [words.len() as u32; 4];
+            for (end, field) in starts[1..].iter_mut().zip([Field::Server, Field::Name, Field::Summary]) {
+                words.extend(words_of(field).take(MAX_WORDS).enumerate().map(|(place, token)| HeadlineWord {
+                    term: token.term,
+                    weight: postings.rarity(token.term) * HALF_PLACE / (HALF_PLACE + place as f32) * token.share(),
+                }));
+                *end = words.len() as u32;
             }
-        }
-        let verb = |tool| catalog.tokens(tool, Field::Name).iter().find_map(|token| token.verb);
-        Self { terms, starts, verbs: (0..catalog.tool_count()).map(verb).collect() }
+            let object = words_of(Field::Name)
+                .rfind(|token| token.kind == Kind::Word && token.verb.is_none())
+                .map(|token| token.term);
+            Stored { starts, object, verb: verb_of(words_of(Field::Name), words_of(Field::Summary)) }
+        };
+        let tools = (0..catalog.document_count()).map(of_tool).collect();
+        Self { words, tools }
     }
 
-    pub fn writes(&self, tool: usize) -> bool {
-        self.verbs[tool].is_some_and(Verb::writes)
-    }
-
-    pub fn fit(&self, tool: usize, asked: &Asked, postings: &Postings, query_mass: f32) -> Fit {
-        let [(name, name_order), (description, description_order)] = [2 * tool, 2 * tool + 1].map(|at| {
-            let terms = &self.terms[self.starts[at] as usize..self.starts[at + 1] as usize];
-            (coverage(terms, asked, postings), neighbours(terms, asked, postings))
-        });
-        Fit { name, description, order: (name_order.max(description_order) / query_mass).min(1.0) }
+    pub fn of(&self, tool: usize) -> Headline<'_> {
+        let Stored { starts, object, verb } = self.tools[tool];
+        let [server, name, summary] = [0, 1, 2].map(|at| &self.words[starts[at] as usize..starts[at + 1] as usize]);
+        Headline { server, name, summary, object, verb }
     }
 }
 
-fn coverage(terms: &[Term], asked: &Asked, postings: &Postings) -> f32 {
-    let (mut covered, mut all) = (0.0, f32::EPSILON);
-    for (place, &term) in terms.iter().enumerate() {
-        let weight = postings.rarity(term) / (HALF_PLACE + place as f32);
-        covered += weight * asked.0[term as usize].0;
-        all += weight;
-    }
-    covered / all
-}
-
-fn neighbours(terms: &[Term], asked: &Asked, postings: &Postings) -> f32 {
-    // A tool that repeats itself earns each pair once.
-    let (mut sum, mut earned) = (0.0, 0u64);
-    for pair in terms.windows(2) {
-        let [(first, first_place), (second, second_place)] = [pair[0], pair[1]].map(|term| asked.0[term as usize]);
-        let bit = 1 << (first_place.min(second_place) % 64);
-        if first * second > 0.0 && first_place.abs_diff(second_place) == 1 && earned & bit == 0 {
-            let order = if first_place < second_place { 1.0 } else { SWAPPED };
-            sum += order * first * second * (postings.rarity(pair[0]) + postings.rarity(pair[1]));
-            earned |= bit;
-        }
-    }
-    sum
+/// Many verbs are nouns too, so the ends of the name are asked first: `get_post`, `task_list_delete`.
+fn verb_of<'a>(
+    name: impl DoubleEndedIterator<Item = &'a Token> + Clone,
+    summary: impl Iterator<Item = &'a Token>,
+) -> Option<Verb> {
+    let ends = name.clone().take(1).chain(name.clone().next_back());
+    ends.chain(name).chain(summary.take(VERB_PLACES)).find_map(|token| token.verb)
 }

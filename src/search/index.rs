@@ -1,8 +1,10 @@
 //! A catalog, ready to search.
 
 use std::cell::Cell;
+use std::panic::resume_unwind;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::thread;
 
 use super::catalog::Catalog;
 use super::gist::{self, Gist};
@@ -20,8 +22,6 @@ pub struct Hit {
     pub tool: usize,
     /// Higher is better. Comparable within one search only.
     pub score: f32,
-    /// Whether the match is sure enough to load the tool for a message that was not written as a query.
-    pub confident: bool,
 }
 
 /// A catalog, ready to search.
@@ -35,21 +35,50 @@ pub struct ToolIndex {
     /// Empty without a lexicon.
     pub(super) gists: Vec<Gist>,
     pub(super) tool_count: usize,
+    /// The tools of each server that has instructions. Those are indexed as documents after the tools.
     pub(super) servers: Vec<Vec<u32>>,
 }
 
 impl ToolIndex {
     /// Indexes `tools`. Without a lexicon, only their own words find them.
     pub fn new(tools: &[Tool], lexicon: Option<Arc<Lexicon>>) -> Self {
-        let catalog = Catalog::read(tools, lexicon.as_deref());
+        let names = Names::new(tools.iter().map(|tool| tool.name.as_str()));
+        Self { names, ..Self::without_names(Catalog::read(tools, tools.len(), lexicon.as_deref()), lexicon) }
+    }
+
+    /// Indexes about `tool_count` tools on another thread, while this one is still producing `slices` of them.
+    pub fn from_slices<E>(
+        slices: impl Iterator<Item = Result<Vec<Tool>, E>>,
+        tool_count: usize,
+        lexicon: Option<Arc<Lexicon>>,
+    ) -> Result<Self, E> {
+        thread::scope(|scope| {
+            let (sender, receiver) = mpsc::channel::<Vec<Tool>>();
+            let indexer = scope.spawn(move || {
+                Self::without_names(Catalog::read(receiver.iter().flatten(), tool_count, lexicon.as_deref()), lexicon)
+            });
+            let mut names = Vec::with_capacity(tool_count);
+            for slice in slices {
+                let slice = slice?;
+                names.extend(slice.iter().map(|tool| tool.name.clone()));
+                // This fails only if the indexer has panicked, which `join` reports.
+                _ = sender.send(slice);
+            }
+            drop(sender);
+            let names = Names::new(names.iter().map(String::as_str));
+            Ok(Self { names, ..indexer.join().unwrap_or_else(|panic| resume_unwind(panic)) })
+        })
+    }
+
+    fn without_names(catalog: Catalog, lexicon: Option<Arc<Lexicon>>) -> Self {
         let postings = Postings::new(&catalog);
         Self {
-            names: Names::new(tools.iter().map(|tool| tool.name.as_str())),
-            headlines: Headlines::new(&catalog),
+            names: Names::new([]),
+            headlines: Headlines::new(&catalog, &postings),
             gists: lexicon.as_ref().map(|lexicon| gist::of_tools(&catalog, &postings, lexicon)).unwrap_or_default(),
+            tool_count: catalog.document_count() - catalog.servers.len(),
             vocabulary: catalog.vocabulary,
             servers: catalog.servers,
-            tool_count: tools.len(),
             postings,
             lexicon,
         }
@@ -71,16 +100,21 @@ impl ToolIndex {
 
     /// Like [`search`](Self::search), but returns only `eligible` tools. What fits is still judged against all of them.
     pub fn search_among(&self, query: &str, limit: usize, eligible: impl Fn(usize) -> bool) -> Vec<Hit> {
-        self.with_ranking(query, |ranking| ranking.hits(self, limit, &eligible))
+        self.with_ranking(query, &eligible, |ranking| ranking.hits(self, limit, 1.0, &eligible))
     }
 
-    pub(super) fn with_ranking<T>(&self, query: &str, read: impl FnOnce(&mut Ranking) -> T) -> T {
+    pub(super) fn with_ranking<T>(
+        &self,
+        query: &str,
+        eligible: &dyn Fn(usize) -> bool,
+        read: impl FnOnce(&mut Ranking) -> T,
+    ) -> T {
         thread_local! {
             /// Taken while in use, so that a panic leaves no half-used buffers behind.
             static BUFFERS: Cell<Option<Box<Ranking>>> = const { Cell::new(None) };
         }
         let mut ranking = BUFFERS.take().unwrap_or_default();
-        ranking.rank(self, query);
+        ranking.search(self, query, eligible);
         let result = read(&mut ranking);
         BUFFERS.set(Some(ranking));
         result

@@ -5,9 +5,10 @@
 //! | `text` | What are the words of this text? |
 //! | `lexicon` | Which words relate to this one, and what is it about? |
 //! | `catalog`, `vocabulary` | Which *terms* (stems, Chinese words, pairs of characters) does each tool have? |
-//! | `postings`, `gist`, `headline` | The three kinds of evidence: keywords, topic, and a close look at the first words |
-//! | `query` | Which terms satisfy each word of the query? |
-//! | `score`, `ranking`, `explain` | How does the evidence add up, which tools come first, and why? |
+//! | `postings`, `gist`, `headline` | What is kept of each tool: its keywords, its topic, and its first words |
+//! | `intents`, `literal`, `query` | What does the query ask for, and which terms satisfy each of its words? |
+//! | `signals`, `weights`, `score` | What is the evidence about a tool, and how does it add up? |
+//! | `ranking`, `selection`, `explain` | Which tools come first, which are worth loading, and why? |
 //! | `names` | Which tool does this name stand for? |
 
 mod catalog;
@@ -15,19 +16,23 @@ mod explain;
 mod gist;
 mod headline;
 mod index;
+mod intents;
 mod lexicon;
 mod limits;
+mod literal;
 mod names;
 mod postings;
 mod query;
 mod ranking;
 mod score;
 mod selection;
+mod signals;
 #[cfg(test)]
 mod tests;
 mod text;
 mod tool;
 mod vocabulary;
+mod weights;
 
 pub use explain::{Explanation, WordMatch};
 pub use index::{Hit, ToolIndex};
@@ -35,5 +40,6 @@ pub use lexicon::Lexicon;
 pub use limits::{MAX_QUERY_CHARS, MAX_TOOLS, check_query, check_tool_count};
 pub use names::{Lookup, Names};
 pub use selection::Selection;
+pub use signals::Signal;
 pub use text::{is_stop_word, name_words};
 pub use tool::{Tool, decode_slices, decode_tools};

@@ -3,15 +3,15 @@
 use super::catalog::{Catalog, Field};
 use super::text::Term;
 
-const NAME_WEIGHT: f32 = 2.5;
-const PARAMETERS_WEIGHT: f32 = 0.25;
+/// What an occurrence counts for, beside 1 in the name, the keywords or the summary.
+const DETAILS_WEIGHT: f32 = 0.4;
+const PARAMETERS_WEIGHT: f32 = 0.4;
 
 /// BM25's `k1`: the weighted count at which a term has half its greatest effect.
-const SATURATION: f32 = 1.0;
+const SATURATION: f32 = 0.2;
 
 /// BM25's `b`: how far a long field's counts are scaled down.
-const NAME_LENGTH_EFFECT: f32 = 0.4;
-const TEXT_LENGTH_EFFECT: f32 = 0.6;
+const LENGTH_EFFECT: f32 = 0.3;
 
 /// A small catalog is treated as if it had this many more tools, so that no word of it counts as common.
 const UNSEEN_TOOLS: f32 = 10.0;
@@ -38,8 +38,10 @@ pub struct Postings {
 impl Postings {
     pub fn new(catalog: &Catalog) -> Self {
         let spreads = spreads(catalog);
-        let highest = inverse_frequency(1.0, catalog.tool_count());
-        let rarity = |spread: &Spread| inverse_frequency(spread.weighted.max(1.0), catalog.tool_count()) / highest;
+        let highest = inverse_frequency(1.0, catalog.document_count());
+        // The root, because the lexicon's importance already favours rare words.
+        let rarity =
+            |spread: &Spread| (inverse_frequency(spread.weighted.max(1.0), catalog.document_count()) / highest).sqrt();
         let mut starts = vec![0];
         starts.extend(spreads.iter().scan(0, |end, spread| {
             *end += spread.tools;
@@ -50,7 +52,7 @@ impl Postings {
         let mut postings = vec![Posting::default(); starts[spreads.len()] as usize];
         // For each term: the end of its list so far, and the last tool on it.
         let mut ends: Vec<(u32, u32)> = starts.iter().map(|&start| (start, NO_TOOL)).collect();
-        for tool in 0..catalog.tool_count() as u32 {
+        for tool in 0..catalog.document_count() as u32 {
             for field in Field::ALL {
                 let tokens = catalog.tokens(tool as usize, field);
                 let weight = occurrence_weight(field, tokens.len() as f32 / mean_lengths[field as usize]);
@@ -95,7 +97,7 @@ struct Spread {
 
 fn spreads(catalog: &Catalog) -> Vec<Spread> {
     let mut spreads = vec![Spread { tools: 0, weighted: 0.0, last_tool: NO_TOOL }; catalog.vocabulary.term_count()];
-    for tool in 0..catalog.tool_count() as u32 {
+    for tool in 0..catalog.document_count() as u32 {
         for field in Field::ALL {
             let weight = if field == Field::Parameters { PASSING_MENTION } else { 1.0 };
             for token in catalog.tokens(tool as usize, field) {
@@ -111,17 +113,18 @@ fn spreads(catalog: &Catalog) -> Vec<Spread> {
 
 /// Over the tools that have the field at all.
 fn mean_length(catalog: &Catalog, field: Field) -> f32 {
-    let lengths = (0..catalog.tool_count()).map(|tool| catalog.tokens(tool, field).len()).filter(|&length| length > 0);
+    let lengths =
+        (0..catalog.document_count()).map(|tool| catalog.tokens(tool, field).len()).filter(|&length| length > 0);
     lengths.clone().sum::<usize>().max(1) as f32 / lengths.count().max(1) as f32
 }
 
 fn occurrence_weight(field: Field, relative_length: f32) -> f32 {
-    let (weight, length_effect) = match field {
-        Field::Name | Field::Keywords => (NAME_WEIGHT, NAME_LENGTH_EFFECT),
-        Field::Description => (1.0, TEXT_LENGTH_EFFECT),
-        Field::Parameters => (PARAMETERS_WEIGHT, TEXT_LENGTH_EFFECT),
+    let weight = match field {
+        Field::Server | Field::Name | Field::Keywords | Field::Summary => 1.0,
+        Field::Details => DETAILS_WEIGHT,
+        Field::Parameters => PARAMETERS_WEIGHT,
     };
-    weight / (1.0 - length_effect + length_effect * relative_length)
+    weight / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * relative_length)
 }
 
 fn inverse_frequency(tools_with_term: f32, tool_count: usize) -> f32 {

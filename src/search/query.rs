@@ -1,16 +1,26 @@
 //! Reads a query into clauses: one for each of its words, with the catalog's terms that can satisfy it.
 
 use super::Lexicon;
-use super::gist::{self, Gist, Sum};
+use super::gist::{self, Gist};
 use super::lexicon::Entry;
+use super::literal::{Span, for_each_span};
 use super::postings::Postings;
-use super::text::{Analyzer, Key, Kind, Reader, Term, Verb, Word, is_vague, means_tools, typo};
+use super::text::{Analyzer, Key, Kind, Reader, Term, Verb, Word, push_lowercase, typo};
 use super::vocabulary::Vocabulary;
 
 /// What a clause counts for, beside one of a plain word.
-const WHOLE_WEIGHT: f32 = 0.6;
+const WHOLE_WEIGHT: f32 = 0.35;
 const PAIR_WEIGHT: f32 = 0.3;
+const PART_WEIGHT: f32 = 0.2;
 const NUMBER_WEIGHT: f32 = 0.3;
+const VERB_WEIGHT: f32 = 1.3;
+
+/// What the words of a path or URL count for, and those that it implies.
+const LITERAL_WEIGHT: f32 = 0.3;
+const IMPLIED_WEIGHT: f32 = 0.8;
+
+/// What a word that no tool has counts for in the gist, which is the only evidence that it can give.
+const ABSENT_WORD_WEIGHT: f32 = 1.4;
 
 /// A long request says what it wants first, and then gives the details. The word at this place counts half.
 const HALF_WEIGHT_WORD: f32 = 50.0;
@@ -32,7 +42,7 @@ const BESIDE_OWN_WORD: f32 = 0.7;
 const IN_PLACE_OF_WORD: f32 = 0.9;
 
 /// The strength at which a related word counts about half as much as the surest.
-const HALF_STRENGTH: f32 = 0.2;
+const HALF_STRENGTH: f32 = 0.35;
 
 /// How far a rare related word is pulled toward the rarity of the clause's best term. A rare synonym of a common word
 /// is no better a clue than that word.
@@ -70,7 +80,11 @@ pub struct Query {
     /// The clauses' entries, with their weights in the gist.
     entries: Vec<(Entry, f32)>,
     seen: foldhash::HashSet<(Option<Term>, Option<Entry>, Key)>,
-    verbs: Vec<Verb>,
+    /// In order.
+    pub verbs: Vec<Verb>,
+    pub words_before_verb: u32,
+    /// Whether the current request has its verb.
+    has_verb: bool,
     place: u32,
     corrections: u32,
     speaks_of_tools: bool,
@@ -92,9 +106,17 @@ impl Query {
         self.entries.clear();
         self.seen.clear();
         self.verbs.clear();
+        self.words_before_verb = 0;
         (self.mass, self.known_mass, self.place, self.corrections) = (f32::EPSILON, 0.0, 0, 0);
-        (self.speaks_of_tools, self.is_vague) = (false, true);
-        analyzer.analyze(text, context.lexicon, true, &mut QueryReader { query: self, context });
+        (self.speaks_of_tools, self.is_vague, self.has_verb) = (false, true, false);
+        for_each_span(text, |span| {
+            let (text, weight) = match span {
+                Span::Prose(text) => (text, 1.0),
+                Span::Literal(text) => (text, LITERAL_WEIGHT),
+                Span::Implied(text) => (text, IMPLIED_WEIGHT),
+            };
+            analyzer.analyze(text, context.lexicon, true, &mut QueryReader { query: self, context, weight });
+        });
     }
 
     /// The alternatives of each clause that has any.
@@ -114,19 +136,23 @@ impl Query {
 
     /// `None` if the lexicon has none of its words.
     pub fn gist(&self, lexicon: &Lexicon) -> Option<Gist> {
-        (!self.entries.is_empty()).then(|| Sum::of(&self.entries, lexicon).gist())
+        (!self.entries.is_empty()).then(|| gist::of_query(&self.entries, lexicon))
     }
 }
 
 struct QueryReader<'a> {
     query: &'a mut Query,
     context: Context<'a>,
+    /// What the words of the current span count for.
+    weight: f32,
 }
 
 impl Reader for QueryReader<'_> {
-    fn look_up(&mut self, text: &str) -> Word {
-        self.query.speaks_of_tools |= means_tools(text);
-        self.context.vocabulary.find(text, self.context.lexicon)
+    fn look_up(&mut self, text: &str, key: Key) -> Word {
+        let word = self.context.vocabulary.find(text, key, self.context.lexicon);
+        self.query.speaks_of_tools |= word.role.means_tools;
+        self.query.has_verb &= word.role.joiner.is_none();
+        word
     }
 
     fn phrase(&mut self, phrase: Entry, last_word: &str) {
@@ -135,10 +161,17 @@ impl Reader for QueryReader<'_> {
     }
 
     fn token(&mut self, text: &str, word: Word, kind: Kind) {
-        self.query.is_vague = self.query.is_vague && (kind != Kind::Word || is_vague(text));
-        self.query.verbs.extend(word.verb.filter(|_| kind == Kind::Word));
+        self.query.is_vague = self.query.is_vague && (kind != Kind::Word || word.role.is_vague);
+        let is_prose = kind == Kind::Word && self.weight == 1.0;
+        if let Some(verb) = word.role.verb.filter(|_| is_prose && !(word.role.may_be_noun && self.query.has_verb)) {
+            if self.query.verbs.is_empty() {
+                self.query.words_before_verb = self.query.place;
+            }
+            self.query.verbs.push(verb);
+            self.query.has_verb = true;
+        }
         let is_unknown = kind == Kind::Word && word.term.is_none() && word.entry.is_none();
-        let meant = if is_unknown { self.corrected(text) } else { None };
+        let meant = if is_unknown { self.corrected(&text.to_ascii_lowercase()) } else { None };
         self.add_clause(text, meant.unwrap_or(word), kind);
     }
 }
@@ -154,7 +187,7 @@ impl QueryReader<'_> {
     }
 
     fn add_clause(&mut self, text: &str, word: Word, kind: Kind) {
-        let Self { query, context: Context { vocabulary, postings, lexicon } } = self;
+        let Self { query, context: Context { vocabulary, postings, lexicon }, weight: span_weight } = self;
         query.place += u32::from(kind == Kind::Word);
         let clause = query.seen.len() as u32;
         if clause == MAX_CLAUSES
@@ -162,7 +195,8 @@ impl QueryReader<'_> {
         {
             return;
         }
-        query.words.extend([text, "\n"]);
+        push_lowercase(text, &mut query.words);
+        query.words.push('\n');
 
         let known = lexicon.zip(word.entry);
         let first = query.alternatives.len();
@@ -179,8 +213,8 @@ impl QueryReader<'_> {
 
         let alternatives = &mut query.alternatives[first..];
         let importance = known.map_or(UNKNOWN_IMPORTANCE, |(lexicon, entry)| lexicon.importance(entry));
-        let earliness = HALF_WEIGHT_WORD / (HALF_WEIGHT_WORD + place as f32);
-        let weight = earliness * kind_weight(text, kind) * (LEAST_IMPORTANCE + importance);
+        let emphasis = *span_weight * HALF_WEIGHT_WORD / (HALF_WEIGHT_WORD + place as f32);
+        let weight = emphasis * kind_weight(text, word, kind) * (LEAST_IMPORTANCE + importance);
         let best_rarity = alternatives.first().map_or(ABSENT_RARITY, |best| postings.rarity(best.term));
         for alternative in alternatives.iter_mut() {
             let rarity = postings.rarity(alternative.term);
@@ -193,17 +227,20 @@ impl QueryReader<'_> {
             query.mass += weight * best_rarity;
             query.known_mass += if known.is_some() { weight * best_rarity } else { 0.0 };
         }
-        if let Some(entry) = word.entry.filter(|_| kind != Kind::Pair) {
-            query.entries.push((entry, earliness * importance * gist::rarity_weight(best_rarity)));
+        if let Some(entry) = word.entry.filter(|_| matches!(kind, Kind::Word | Kind::Whole)) {
+            let absence = if word.term.is_none() { ABSENT_WORD_WEIGHT } else { 1.0 };
+            query.entries.push((entry, absence * emphasis * importance * gist::rarity_weight(best_rarity)));
         }
     }
 }
 
-fn kind_weight(text: &str, kind: Kind) -> f32 {
+fn kind_weight(text: &str, word: Word, kind: Kind) -> f32 {
     match kind {
         Kind::Whole => WHOLE_WEIGHT,
+        Kind::Part => PART_WEIGHT,
         Kind::Pair => PAIR_WEIGHT,
         Kind::Word if text.starts_with(|c: char| c.is_ascii_digit()) => NUMBER_WEIGHT,
-        Kind::Word => 1.0,
+        Kind::Word if word.role.verb.is_some() => VERB_WEIGHT,
+        Kind::Word | Kind::Qualifier => 1.0,
     }
 }

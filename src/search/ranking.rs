@@ -1,11 +1,10 @@
 //! One search: scores every tool roughly, then the leading ones closely.
 
-use super::gist;
-use super::headline::Asked;
 use super::limits::MAX_QUERY_CHARS;
 use super::query::{Alternative, Context, Query};
+use super::signals::{self, Asked, Signals};
 use super::text::Analyzer;
-use super::{Hit, ToolIndex, score};
+use super::{Hit, ToolIndex, gist, intents, score};
 use crate::text::clip;
 
 /// How many tools get the close look. It only adds, so the hits of a smaller limit are the first of a larger one.
@@ -25,7 +24,10 @@ pub struct Ranking {
     pub keyword_scale: f32,
     /// The tools that the query names.
     pub named: Vec<usize>,
+    /// Whether the query is nothing but their names.
     pub is_only_names: bool,
+    /// The best tool for each intent, if the query has several.
+    pub for_intents: Vec<usize>,
     /// How well the catalog as a whole answers the query: its best tool's keywords, and its closest gist.
     pub relevance: f32,
     /// The highest rough score.
@@ -38,8 +40,22 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    pub fn rank(&mut self, index: &ToolIndex, text: &str) {
+    pub fn search(&mut self, index: &ToolIndex, text: &str, eligible: &dyn Fn(usize) -> bool) {
         let text = clip(text, MAX_QUERY_CHARS);
+        self.for_intents.clear();
+        let best_for = |intent| {
+            self.rank(index, intent);
+            self.hits(index, 1, 1.0, eligible).pop().map(|hit| hit.tool)
+        };
+        let mut tools: Vec<usize> = intents::of(text).into_iter().filter_map(best_for).collect();
+        tools.sort_unstable();
+        tools.dedup();
+        self.for_intents = tools;
+        self.rank(index, text);
+    }
+
+    /// Gives every tool its rough score.
+    fn rank(&mut self, index: &ToolIndex, text: &str) {
         let lexicon = index.lexicon.as_deref();
         self.asked.unset(&self.query.alternatives);
         self.query.read(
@@ -72,11 +88,17 @@ impl Ranking {
             let relevance = score::relevance(self.keywords[tool], highest(&self.cosines), &self.query);
             relevance.max(score::relevance_of_presence(present, &self.query))
         });
-        for (members, server) in index.servers.iter().zip(index.tool_count..) {
-            let inherited = score::INSTRUCTIONS_SHARE * self.rough[server];
-            members.iter().for_each(|&tool| self.rough[tool as usize] = self.rough[tool as usize].max(inherited));
+
+        for (members, instructions) in index.servers.iter().zip(index.tool_count..) {
+            for tool in members.iter().map(|&tool| tool as usize) {
+                for evidence in [&mut self.keywords, &mut self.cosines] {
+                    evidence[tool] = score::with_instructions(evidence[tool], evidence[instructions]);
+                }
+                self.rough[tool] = score::rough(self.keywords[tool] * self.keyword_scale, self.cosines[tool]);
+            }
         }
         self.rough.truncate(index.tool_count);
+        self.named.iter().for_each(|&tool| self.rough[tool] += score::NAMED);
     }
 
     fn score_keywords(&mut self, index: &ToolIndex) {
@@ -92,49 +114,59 @@ impl Ranking {
         }
     }
 
-    /// Whether the catalog has something for the query.
-    pub fn fits(&self) -> bool {
-        self.relevance >= score::floor(&self.query) && !self.query.asks_what_exists()
+    /// Whether the catalog's relevance reaches this share of the floor.
+    pub fn reaches(&self, share_of_floor: f32) -> bool {
+        self.relevance >= share_of_floor * score::floor(&self.query) && !self.query.asks_what_exists()
     }
 
-    /// The best `limit` tools as if the floor were a little lower.
-    pub fn nearest(&mut self, index: &ToolIndex, limit: usize, eligible: &dyn Fn(usize) -> bool) -> Vec<Hit> {
-        self.relevance /= score::NEAR_FLOOR;
-        self.hits(index, limit, eligible)
+    pub fn signals(&self, index: &ToolIndex, tool: usize) -> Signals {
+        let keywords = self.keywords[tool] * self.keyword_scale;
+        signals::of(keywords, self.cosines[tool], &index.headlines.of(tool), &self.query, &self.asked)
     }
 
-    /// The least rough score of a tool that the query does not name. Infinite if nothing fits.
-    fn threshold(&self) -> f32 {
-        if self.fits() { self.best * score::SHARE_OF_BEST } else { f32::INFINITY }
-    }
-
-    pub fn hits(&mut self, index: &ToolIndex, limit: usize, eligible: &dyn Fn(usize) -> bool) -> Vec<Hit> {
-        for &tool in &self.named {
-            self.rough[tool] += score::NAMED;
+    /// The best `limit` tools. Unless the catalog [reaches](Self::reaches) `share_of_floor`, only those that are named.
+    pub fn hits(
+        &mut self,
+        index: &ToolIndex,
+        limit: usize,
+        share_of_floor: f32,
+        eligible: &dyn Fn(usize) -> bool,
+    ) -> Vec<Hit> {
+        let fits = self.reaches(share_of_floor);
+        self.find_leaders(
+            limit.max(LEADERS),
+            if fits { self.best * score::SHARE_OF_BEST } else { SURELY_NAMED },
+            eligible,
+        );
+        if self.leaders.len() > LEADERS {
+            self.leaders.select_nth_unstable_by(LEADERS, best_first);
         }
-        self.find_leaders(limit.max(LEADERS), eligible);
-        let Self { leaders, query, asked, keywords, cosines, .. } = self;
-        if leaders.len() > LEADERS {
-            leaders.select_nth_unstable_by(LEADERS, best_first);
+        for at in 0..self.leaders.len().min(LEADERS) {
+            self.leaders[at].score += score::second_look(&self.signals(index, self.leaders[at].tool));
         }
-        for hit in leaders.iter_mut().take(LEADERS) {
-            hit.score += score::for_fit(index.headlines.fit(hit.tool, asked, &index.postings, query.mass));
+        self.leaders.sort_unstable_by(best_first);
+        if fits {
+            self.promote_intents();
         }
-        leaders.sort_unstable_by(best_first);
-        let best = leaders.first().map_or(0.0, |hit| hit.score).max(self.best);
-        let judged = |hit: Hit| {
-            let relevance = score::relevance(keywords[hit.tool], cosines[hit.tool], query);
-            Hit { confident: hit.score >= SURELY_NAMED || score::is_confident(relevance, hit.score, best), ..hit }
-        };
-        leaders.drain(..).take(limit).map(judged).collect()
+        self.leaders.drain(..).take(limit).collect()
     }
 
-    /// Puts the `count` eligible tools with the best rough scores in `leaders`, in no order.
-    fn find_leaders(&mut self, count: usize, eligible: &dyn Fn(usize) -> bool) {
-        let mut least = self.threshold().min(SURELY_NAMED);
+    /// Puts the best tool for each intent first but for those that are named, with the score of that place.
+    fn promote_intents(&mut self) {
+        let Self { leaders, for_intents, rough, .. } = self;
+        let first = leaders.partition_point(|hit| hit.score >= SURELY_NAMED);
+        let Some(&Hit { score, .. }) = leaders.get(first).filter(|_| for_intents.len() > 1) else { return };
+        let mut promoted = Vec::from_iter(for_intents.iter().copied().filter(|&tool| rough[tool] < SURELY_NAMED));
+        promoted.sort_by_key(|&tool| leaders.iter().take(LEADERS).position(|hit| hit.tool == tool).unwrap_or(LEADERS));
+        leaders.retain(|hit| !promoted.contains(&hit.tool));
+        leaders.splice(first..first, promoted.into_iter().map(|tool| Hit { tool, score }));
+    }
+
+    /// Puts the `count` eligible tools with the best rough scores from `least` on in `leaders`, in no order.
+    fn find_leaders(&mut self, count: usize, mut least: f32, eligible: &dyn Fn(usize) -> bool) {
         for (tool, &score) in self.rough.iter().enumerate() {
             if score >= least && eligible(tool) {
-                self.leaders.push(Hit { tool, score, confident: false });
+                self.leaders.push(Hit { tool, score });
                 if self.leaders.len() / 2 >= count {
                     least = keep_best(&mut self.leaders, count).next_up();
                 }

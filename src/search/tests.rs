@@ -35,18 +35,52 @@ fn poor_matches_do_not_move_up_when_the_good_ones_are_ineligible() {
     assert_eq!(office().search_among("send email", 5, |tool| tool > 1), []);
 }
 
-#[test]
-fn only_a_clear_match_is_confident() {
-    let confident = |message| tools(office().search(message, 5).into_iter().filter(|hit| hit.confident));
-    assert_eq!(confident("What is the weather forecast for tomorrow?"), [2]);
-    assert_eq!(confident("Use pdf_split on it, and then fix the failing unit test"), [3]);
-    assert_eq!(confident("Refactor the parser, since this file has grown too long"), [0; 0]);
+fn linear() -> ToolIndex {
+    let tools = [
+        ("createIssue", "Create a new issue in Linear"),
+        ("updateIssue", "Update an existing issue in Linear"),
+        ("getIssueHistory", "Get the history of changes made to an issue"),
+        ("getIssueById", "Get a specific issue by ID or identifier"),
+        ("getProjectIssues", "Get all issues associated with a project"),
+        ("archiveIssue", "Archive an issue"),
+        ("getTeams", "Get a list of teams from Linear"),
+    ];
+    index_of(&tools.map(|(name, description)| Tool::new(format!("mcp__linear__linear_{name}"), description)))
 }
 
 #[test]
-fn a_query_that_reads_selects_no_tool_that_writes() {
-    let Selection { likely, nearby } = office().select("find email", |_| true);
-    assert_eq!((tools(likely), tools(nearby)), (vec![1], vec![0]));
+fn a_query_that_reads_loads_no_tool_that_writes() {
+    let likely = tools(linear().select("linear get issue", |_| true).likely);
+    assert_eq!(likely[0], 3);
+    assert!(likely.iter().all(|tool| [2, 3, 4].contains(tool)), "{likely:?}");
+}
+
+#[test]
+fn a_tool_that_writes_is_only_named_even_if_it_is_the_best_for_a_query_that_reads() {
+    let index = index_of(&[Tool::new("invoice_delete", "Delete an invoice"), Tool::new("weather_get", "")]);
+    let Selection { likely, nearby } = index.select("show invoice", |_| true);
+    assert_eq!((tools(likely), tools(nearby)), (vec![], vec![0]));
+}
+
+#[test]
+fn a_clear_best_is_loaded_alone_and_the_next_are_named() {
+    let Selection { likely, nearby } = linear().select("get the history of a linear issue", |_| true);
+    assert_eq!(tools(likely), [2]);
+    assert!(tools(nearby).contains(&3));
+}
+
+#[test]
+fn a_tool_is_loaded_for_each_intent() {
+    let mut likely = tools(office().select("get the weather forecast and send an email", |_| true).likely);
+    likely.sort_unstable();
+    assert_eq!(likely, [0, 2]);
+}
+
+#[test]
+fn just_under_the_floor_the_nearest_tool_is_named_and_far_under_it_none() {
+    let Selection { likely, nearby } = office().select("is the beach sunny", |_| true);
+    assert_eq!((tools(likely), tools(nearby)), (vec![], vec![2]));
+    assert_eq!(office().select("knit a sweater", |_| true), Selection::default());
 }
 
 #[test]
@@ -56,12 +90,27 @@ fn a_name_selects_only_its_tool() {
 }
 
 #[test]
+fn words_that_spell_a_name_select_it_first_but_not_alone() {
+    let Selection { likely, nearby } = office().select("mail send", |_| true);
+    assert_eq!(tools(likely.into_iter().chain(nearby)), [0, 1]);
+}
+
+#[test]
 fn a_servers_instructions_find_its_tools() {
     let instructions = Some("Harbour office. Ask here about mooring fees, berths and tides.".into());
     let of_server = |name| Tool { instructions: instructions.clone(), ..Tool::new(name, "") };
     let index =
         index_of(&[Tool::new("mail_send", "Send an email"), of_server("mcp__k7__run"), of_server("mcp__k7__ops")]);
     assert_eq!(tools(index.select("mooring fees", |_| true).likely), [1, 2]);
+}
+
+#[test]
+fn instructions_leave_a_servers_tools_in_the_order_of_their_own_text() {
+    let instructions = Some("Send an email only after you list the inbox. Never send an email twice.".into());
+    let of_server = |name, description| Tool { instructions: instructions.clone(), ..Tool::new(name, description) };
+    let index =
+        index_of(&[of_server("mcp__post__quota", "Show the quota"), of_server("mcp__post__deliver", "Send an email")]);
+    assert_eq!(tools(index.select("send email", |_| true).likely), [1]);
 }
 
 #[test]

@@ -4,11 +4,11 @@ use foldhash::HashMap;
 
 use super::Lexicon;
 use super::lexicon::Entry;
-use super::text::{Key, Term, Word};
+use super::text::{Key, Root, Term, Word};
 
 #[derive(Debug, Default)]
 pub struct Vocabulary {
-    /// Every spelling met so far, so that each is stemmed once.
+    /// Every spelling met so far, so that each is looked up once.
     words: HashMap<Key, Word>,
     by_stem: HashMap<Key, Term>,
     by_head: HashMap<Entry, Term>,
@@ -16,27 +16,35 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// With room for about this many spellings.
+    pub fn with_capacity(words: usize) -> Self {
+        let mut vocabulary = Self::default();
+        vocabulary.words.reserve(words);
+        vocabulary.by_head.reserve(words / 2);
+        vocabulary
+    }
+
     pub fn term_count(&self) -> usize {
         self.term_count as usize
     }
 
     /// Looks a tool's word up, and gives it a term if it is new.
-    #[inline]
-    pub fn add(&mut self, text: &str, lexicon: Option<&Lexicon>) -> Word {
-        let key = Key::of(text);
-        self.words.get(&key).copied().unwrap_or_else(|| self.add_new(key, text, lexicon))
+    #[inline(always)]
+    pub fn add(&mut self, text: &str, key: Key, lexicon: Option<&Lexicon>) -> Word {
+        match self.words.get(&key) {
+            Some(&word) => word,
+            None => self.add_new(text, key, lexicon),
+        }
     }
 
-    #[cold]
-    fn add_new(&mut self, key: Key, text: &str, lexicon: Option<&Lexicon>) -> Word {
+    #[inline(never)]
+    fn add_new(&mut self, text: &str, key: Key, lexicon: Option<&Lexicon>) -> Word {
         let mut next = || post_increment(&mut self.term_count);
-        let word = Word::new(text, lexicon, |stem| match stem {
-            Some(stem) => Some(*self.by_stem.entry(stem).or_insert_with(next)),
-            None => Some(next()),
+        let word = Word::new(text, key, lexicon, |root| match root {
+            Root::Head(head) => Some(*self.by_head.entry(head).or_insert_with(next)),
+            Root::Stem(stem) => Some(*self.by_stem.entry(stem).or_insert_with(next)),
+            Root::Itself => Some(next()),
         });
-        if let (Some(lexicon), Some(entry), Some(term)) = (lexicon, word.entry, word.term) {
-            self.by_head.entry(lexicon.head(entry)).or_insert(term);
-        }
         self.words.insert(key, word);
         word
     }
@@ -46,14 +54,19 @@ impl Vocabulary {
     }
 
     /// Looks a query's word up.
-    pub fn find(&self, text: &str, lexicon: Option<&Lexicon>) -> Word {
-        let known = self.words.get(&Key::of(text)).copied();
-        known.unwrap_or_else(|| Word::new(text, lexicon, |stem| self.by_stem.get(&stem?).copied()))
+    pub fn find(&self, text: &str, key: Key, lexicon: Option<&Lexicon>) -> Word {
+        self.words.get(&key).copied().unwrap_or_else(|| {
+            Word::new(text, key, lexicon, |root| match root {
+                Root::Head(head) => self.term_of(head),
+                Root::Stem(stem) => self.by_stem.get(&stem).copied(),
+                Root::Itself => None,
+            })
+        })
     }
 
     /// The word that some tool spells exactly so, unless it is a stop word.
     pub fn spelled(&self, text: &str) -> Option<Word> {
-        self.words.get(&Key::of(text)).copied().filter(|word| !word.is_stop)
+        self.words.get(&Key::of(text)).copied().filter(|word| !word.role.is_stop)
     }
 
     pub fn term_of(&self, head: Entry) -> Option<Term> {

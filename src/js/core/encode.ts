@@ -19,6 +19,9 @@ const MAX_FIELD_CHARS = 2048
 /** Parameters past this much text add time and memory, and measurably nothing to the ranking. */
 const ENOUGH_PARAMETER_CHARS = 512
 
+/** A parameter's description says what it is first, and then how to fill it in. */
+const OPENING_CHARS = 96
+
 /** The most subschemas read of one tool, and the most items of one list. It also ends the walk of a cyclic object. */
 const MAX_ITEMS = 256
 
@@ -71,18 +74,29 @@ type Members = Record<string, Schema | undefined>
 function parameterText(root: Schema | undefined): string {
   const schemas = [root]
   let text = addMembers(root?.properties, schemas)
+  const outermost = schemas.length
   addMembers(root?.$defs ?? root?.definitions, schemas)
-  for (let at = 0; at < schemas.length && at < MAX_ITEMS && text.length < ENOUGH_PARAMETER_CHARS; at++) {
+  for (let at = 0; at < schemas.length && at < MAX_ITEMS; at++) {
+    const hasEnough = text.length >= ENOUGH_PARAMETER_CHARS
+    if (text.length >= MAX_FIELD_CHARS || (hasEnough && at >= outermost)) break
     const schema = schemas[at]
-    if (!schema) continue
-    if (schema.description) text += `${clip(schema.description)} `
-    if (schema.enum) text += words(schema.enum)
+    // Allowed values often name what a tool can do, such as `closed` for `state`.
+    if (schema?.enum) text += words(schema.enum)
+    if (!schema || hasEnough) continue
+    if (typeof schema.description === 'string') text += `${opening(schema.description)} `
     if (schema.items) schemas.push(schema.items)
     if (schema.properties && at > 0) text += addMembers(schema.properties, schemas)
     const alternatives = schema.anyOf ?? schema.oneOf ?? schema.allOf
     if (alternatives) addMembers(alternatives, schemas)
   }
   return text
+}
+
+/** The start of a parameter's description, up to a space if one is near. */
+function opening(description: string): string {
+  if (description.length <= OPENING_CHARS) return description
+  const space = description.lastIndexOf(' ', OPENING_CHARS)
+  return description.slice(0, space > OPENING_CHARS / 2 ? space : OPENING_CHARS)
 }
 
 /** Queues the schemas of an object or array, and returns their names. */

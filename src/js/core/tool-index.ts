@@ -14,8 +14,8 @@ export interface SearchOptions {
   limit?: number | undefined
 }
 
-/** Tools are encoded this many at a time: a string has a greatest length, and small ones reuse freed memory. */
-const SLICE = 64
+/** Tools are encoded this many at a time, and the addon reads each slice while the next is encoded. */
+const SLICE = 32
 
 /** Enough of a query for the addon to see that it is too long, without copying all of a huge one. */
 const QUERY_UNITS_SENT = 16_384
@@ -34,12 +34,10 @@ export class ToolIndex {
    */
   constructor(tools: readonly ToolDefinition[]) {
     if (!Array.isArray(tools)) throw new TypeError(`tools must be an array, not ${typeof tools}`)
-    const { ToolIndex: NativeIndex } = loadAddon()
-    NativeIndex.checkToolCount(tools.length)
-    const slices: string[] = []
-    for (let at = 0; at < tools.length; at += SLICE) slices.push(encodeTools(tools.slice(at, at + SLICE)))
+    let encoded = 0
+    const nextSlice = (): string => encodeTools(tools.slice(encoded, (encoded += SLICE)))
+    this.#index = new (loadAddon().ToolIndex)(tools.length, nextSlice, LEXICON_PATH)
     this.#names = tools.map((tool) => tool?.name)
-    this.#index = new NativeIndex(slices, LEXICON_PATH)
     if (this.#index.warning && !hasWarned) {
       hasWarned = true
       process.emitWarning(this.#index.warning, 'LazyToolsWarning')

@@ -6,7 +6,7 @@
 //! | Section | Holds |
 //! |---|---|
 //! | characters | UTF-8: each traditional character, then its simplified form |
-//! | spellings | UTF-8, one a line. The first of an entry is its usual one |
+//! | spellings | UTF-8, one a line. The first of an entry is its usual one; stems are among the rest |
 //! | their entries | a `u16` for each spelling |
 //! | entries | head `u16`, cost `u8`, importance `u8`, number of relations `u8` |
 //! | relations | head `u16`, strength `u8`; entry by entry, strongest first |
@@ -16,7 +16,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::{DIMENSIONS, Entry, Lexicon, Record};
+use super::{DIMENSIONS, Entry, FIRST_HAN, Lexicon, Record};
 use crate::search::text::Key;
 
 const MAGIC: &[u8] = b"LZTLEX01";
@@ -48,11 +48,18 @@ fn parse_sections(bytes: Vec<u8>) -> Option<Lexicon> {
         [section()?, section()?, section()?, section()?, section()?, section()?];
 
     let mut next_relation = relations.start;
-    let records: Vec<Record> = (bytes[entries].as_chunks().0.iter())
+    let mut records: Vec<Record> = (bytes[entries].as_chunks().0.iter())
         .map(|&[low, high, cost, importance, relation_count]| {
             let first_relation = next_relation as u32;
             next_relation += 3 * usize::from(relation_count);
-            Record { head: Entry::from_bytes(low, high), cost, importance, relation_count, first_relation }
+            Record {
+                head: Entry::from_bytes(low, high),
+                cost,
+                importance,
+                relation_count,
+                starts_phrase: false,
+                first_relation,
+            }
         })
         .collect();
     let spelled = bytes[spelled].as_chunks().0.iter().map(|&[low, high]| Entry::from_bytes(low, high));
@@ -75,8 +82,12 @@ fn parse_sections(bytes: Vec<u8>) -> Option<Lexicon> {
     let phrases: HashMap<_, _> = (phrase_spellings.into_iter())
         .filter_map(|(first, second, phrase)| Some(((word(first)?, word(second)?), phrase)))
         .collect();
+    phrases.keys().for_each(|(first, _)| records[first.index()].starts_phrase = true);
 
     let mut characters = str::from_utf8(&bytes[characters]).ok()?.chars();
-    let simplified = std::iter::from_fn(|| characters.next().zip(characters.next())).collect();
+    let mut simplified: Vec<char> = (FIRST_HAN..='\u{9fff}').collect();
+    while let Some((traditional, plain)) = characters.next().zip(characters.next()) {
+        *simplified.get_mut((traditional as usize).checked_sub(FIRST_HAN as usize)?)? = plain;
+    }
     Some(Lexicon { simplified, by_key, phrases, records, spellings, directions: directions.start, bytes })
 }

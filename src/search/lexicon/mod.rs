@@ -18,6 +18,9 @@ use crate::Error;
 /// The number of axes of the space in which words have their directions.
 pub(super) const DIMENSIONS: usize = 128;
 
+/// The first of the characters that may be traditional.
+const FIRST_HAN: char = '\u{4e00}';
+
 /// A word's direction, at four bits an axis.
 type Direction = [u8; DIMENSIONS / 2];
 
@@ -42,12 +45,14 @@ struct Record {
     cost: u8,
     importance: u8,
     relation_count: u8,
+    starts_phrase: bool,
     first_relation: u32,
 }
 
 /// English and Chinese words, and how they relate.
 pub struct Lexicon {
-    simplified: HashMap<char, char>,
+    /// By code point from [`FIRST_HAN`].
+    simplified: Vec<char>,
     by_key: HashMap<Key, Entry>,
     phrases: HashMap<(Entry, Entry), Entry>,
     records: Vec<Record>,
@@ -77,8 +82,13 @@ impl Lexicon {
         file::parse(bytes)
     }
 
+    #[inline]
     pub(super) fn entry(&self, key: Key) -> Option<Entry> {
         self.by_key.get(&key).copied()
+    }
+
+    pub(super) fn starts_phrase(&self, entry: Entry) -> bool {
+        self.records[entry.index()].starts_phrase
     }
 
     pub(super) fn phrase(&self, first: Entry, second: Entry) -> Option<Entry> {
@@ -86,7 +96,7 @@ impl Lexicon {
     }
 
     pub(super) fn simplified(&self, character: char) -> char {
-        self.simplified.get(&character).copied().unwrap_or(character)
+        self.simplified.get((character as usize).wrapping_sub(FIRST_HAN as usize)).copied().unwrap_or(character)
     }
 
     /// The one entry that stands for all with the stem of this one.

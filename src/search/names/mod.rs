@@ -41,7 +41,8 @@ pub struct Names {
     spellings: Vec<Spelling>,
     /// Built at the first pattern, which most catalogs never see.
     plain_names: OnceLock<Vec<String>>,
-    suggester: Suggester,
+    /// Built at the first miss.
+    suggester: OnceLock<Suggester>,
 }
 
 /// One form of one tool's name.
@@ -67,7 +68,7 @@ impl Names {
                 spellings.push(Spelling { tool: tool as u32, form, next });
             }
         }
-        Self { suggester: Suggester::new(&names), names, by_skeleton, spellings, plain_names: OnceLock::new() }
+        Self { suggester: OnceLock::new(), names, by_skeleton, spellings, plain_names: OnceLock::new() }
     }
 
     /// Resolves one typed name. The exact name wins, then an MCP tool's exact short name, then any spelling that differs
@@ -84,9 +85,10 @@ impl Names {
         let typed = unquoted(typed);
         let plain_names =
             || self.plain_names.get_or_init(|| self.names.iter().map(|name| with_plain_separators(name)).collect());
+        let suggester = || self.suggester.get_or_init(|| Suggester::new(&self.names));
         match family_pattern(typed).map(|pattern| family(plain_names(), &pattern)) {
             Some(members) if !members.is_empty() => Lookup::Family(members),
-            _ => Lookup::Missing { suggestions: self.suggester.suggest(typed, &self.names) },
+            _ => Lookup::Missing { suggestions: suggester().suggest(typed, &self.names) },
         }
     }
 
@@ -107,9 +109,17 @@ impl Names {
     /// Appends the tools that `query` names: as a whole, as a list, or by an identifier among other words. Says
     /// whether it is nothing but names.
     pub(super) fn named_by(&self, query: &str, key: &mut String, tools: &mut Vec<usize>) -> bool {
-        if self.resolve(query, key, tools) || self.resolve_list(query, key, tools) {
+        if self.resolve(query, key, tools) {
+            // "send message" spells `send_message`, but may be meant as words.
+            return !query.trim().contains(' ') || *self.names[tools[0]] == *query;
+        }
+        if self.resolve_list(query, key, tools) {
             return true;
         }
+        // "linear get issue" asks for `linear_getIssueById`, and not for `linear_getIssues`.
+        skeleton(query, key);
+        key.push_str("byid");
+        tools.extend(self.spelled(Key::of(key)).map(|(tool, _)| tool));
         // Among other words, `read` is a verb; only `read_file` is surely a name.
         if query.contains('_') {
             for identifier in list_items(query).filter(|item| item.contains('_')).take(MAX_LISTED) {

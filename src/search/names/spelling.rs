@@ -1,5 +1,6 @@
 //! The ways that one name gets written.
 
+use crate::dsh::mcp_parts;
 use crate::search::text::{fold, push_lowercase};
 
 /// How much of an MCP tool's name is given. Any other name is the same in every form.
@@ -17,10 +18,12 @@ impl Form {
     pub const ALL: [Self; 3] = [Self::Full, Self::WithServer, Self::Short];
 
     pub fn of(self, name: &str) -> &str {
-        match (self, name.strip_prefix("mcp__")) {
+        match (self, mcp_parts(name)) {
             (Self::Full, _) | (_, None) => name,
-            (Self::WithServer, Some(rest)) => rest,
-            (Self::Short, Some(rest)) => rest.split_once("__").map_or(rest, |(_, short)| short),
+            (Self::WithServer, Some((server, short))) => {
+                &name[name.len() - (server.len() + "__".len() + short.len())..]
+            }
+            (Self::Short, Some((_, short))) => short,
         }
     }
 

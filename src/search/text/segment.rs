@@ -1,20 +1,28 @@
 //! Cuts Chinese text into its most probable words.
 
-use super::Key;
+use std::ops::Range;
+
+use super::fold::is_common_han;
+use super::key::{Key, WINDOW};
+use super::split::first_grapheme;
 use crate::search::Lexicon;
 
 const MAX_WORD_CHARS: usize = 4;
 
+const PADDING: &str = "                ";
+const _: () = assert!(PADDING.len() == WINDOW);
+
 /// The cost of a character that is no word, above that of any word.
 const UNKNOWN_COST: u32 = 200;
 
-/// A run of characters, and where its words end. The buffers are reused from run to run.
+/// A run of graphemes, and where its words end. The buffers are reused from run to run.
 #[derive(Default)]
 pub struct Run {
+    /// Padded, so that every key is quick to take.
     text: String,
-    /// The byte offset of each character, and of the end.
+    /// The byte offset of each grapheme, and of the end.
     offsets: Vec<usize>,
-    /// For each character: the least cost of the text from there on, and the end of the first word on that path.
+    /// For each grapheme: the least cost of the text from there on, and the end of the first word on that path.
     paths: Vec<(u32, usize)>,
 }
 
@@ -24,7 +32,15 @@ impl Run {
         self.text.clear();
         self.offsets.clear();
         let mut rest = text.chars();
-        while let Some(written) = rest.next() {
+        while let Some(written) = rest.clone().next() {
+            if !is_common_han(written) {
+                let (grapheme, after) = rest.as_str().split_at(first_grapheme(rest.as_str()).len());
+                self.offsets.push(self.text.len());
+                self.text.push_str(grapheme);
+                rest = after.chars();
+                continue;
+            }
+            rest.next();
             let character = lexicon.map_or(written, |lexicon| lexicon.simplified(written));
             if character == '个' && lexicon.is_some_and(|lexicon| self.is_inside_word(rest.as_str(), lexicon)) {
                 continue;
@@ -33,6 +49,7 @@ impl Run {
             self.text.push(character);
         }
         self.offsets.push(self.text.len());
+        self.text.push_str(PADDING);
     }
 
     /// Whether a 个 before `rest` is spoken inside a word, as 截个图 is 截图, and is no part of one, as in 一个 and 个人.
@@ -44,23 +61,29 @@ impl Run {
         })
     }
 
-    pub fn char_count(&self) -> usize {
+    pub fn grapheme_count(&self) -> usize {
         self.offsets.len() - 1
     }
 
-    pub fn chars(&self, start: usize, end: usize) -> &str {
-        &self.text[self.offsets[start]..self.offsets[end]]
+    #[inline]
+    pub fn text(&self, graphemes: Range<usize>) -> &str {
+        &self.text[self.offsets[graphemes.start]..self.offsets[graphemes.end]]
+    }
+
+    #[inline]
+    pub fn key(&self, graphemes: Range<usize>) -> Key {
+        Key::within(&self.text, self.offsets[graphemes.start]..self.offsets[graphemes.end])
     }
 
     /// Finds the words whose costs have the least sum.
     pub fn segment(&mut self, lexicon: &Lexicon) {
-        let count = self.char_count();
+        let count = self.grapheme_count();
         self.paths.clear();
         self.paths.resize(count + 1, (0, count));
         for start in (0..count).rev() {
             let mut best = (UNKNOWN_COST + self.paths[start + 1].0, start + 1);
             for end in start + 1..=count.min(start + MAX_WORD_CHARS) {
-                if let Some(entry) = lexicon.entry(Key::of(self.chars(start, end))) {
+                if let Some(entry) = lexicon.entry(self.key(start..end)) {
                     best = best.min((lexicon.cost(entry) + self.paths[end].0, end));
                 }
             }

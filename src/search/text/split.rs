@@ -1,19 +1,24 @@
 //! Cuts text at punctuation, at changes of script, and where an identifier changes case.
 
-/// A stretch of letters and digits.
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::fold::{is_chinese_punctuation, is_common_han, lowercase};
+use super::key::{Key, WINDOW, window};
+
+/// A stretch of letters and digits. It never cuts a grapheme.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Piece<'a> {
     pub text: &'a str,
     pub shape: Shape,
 }
 
-/// What kind of stretch a [`Piece`] is.
+/// What kind of stretch a [`Piece`] is. A word has the key of its lower case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
-    /// A word, or the first part of one in camel case.
-    Word,
-    /// A later part of a word in camel case: the `Hub` of `GitHub`.
-    Hump,
+    /// A word, or the last part of one in camel case.
+    Word(Key),
+    /// An earlier part of a word in camel case: the `Git` of `GitHub`.
+    Hump(Key),
     /// Text in a script that puts no spaces between words, so it may hold many.
     Run,
 }
@@ -42,24 +47,39 @@ const ASCII_CLASSES: [Class; 128] = {
     classes
 };
 
-fn class_of(c: char) -> Class {
-    match c {
-        '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' | '\u{20000}'..='\u{323af}' => Class::Unspaced,
-        // Kana, Thai and Lao. Korean has spaces, but glues particles to its words, so it is matched the same way.
-        '\u{3041}'..='\u{30fa}' | '\u{30fc}' | '\u{e01}'..='\u{eff}' | '\u{ac00}'..='\u{d7a3}' => Class::Unspaced,
-        _ if c.is_uppercase() => Class::Upper,
-        _ if c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c) => Class::Lower,
-        _ => Class::Gap,
-    }
-}
-
-/// The class and byte length of the character at `at`; the end of the text is a gap.
+/// The class and byte length of the grapheme at `at`; the end of the text is a gap.
 #[inline(always)]
 fn peek(text: &str, at: usize) -> (Class, usize) {
     match text.as_bytes().get(at) {
         Some(&byte) if byte < 128 => (ASCII_CLASSES[usize::from(byte)], 1),
-        _ => text[at..].chars().next().map_or((Class::Gap, 0), |c| (class_of(c), c.len_utf8())),
+        _ => match text[at..].chars().next() {
+            None => (Class::Gap, 0),
+            Some(c) if is_common_han(c) => (Class::Unspaced, c.len_utf8()),
+            Some(c) if is_chinese_punctuation(c) => (Class::Gap, c.len_utf8()),
+            Some(c) => (class_of(c), first_grapheme(&text[at..]).len()),
+        },
     }
+}
+
+pub fn first_grapheme(text: &str) -> &str {
+    text.graphemes(true).next().unwrap_or_default()
+}
+
+/// The class of a grapheme that starts with `c`.
+fn class_of(c: char) -> Class {
+    match c {
+        // Katakana and Korean have word boundaries, but glue words and particles together inside them.
+        '\u{30a1}'..='\u{30fa}' | '\u{30fc}' | '\u{ac00}'..='\u{d7a3}' => Class::Unspaced,
+        _ if c.is_uppercase() => Class::Upper,
+        _ if !c.is_alphanumeric() => Class::Gap,
+        _ if !c.is_lowercase() && has_no_word_boundaries(c) => Class::Unspaced,
+        _ => Class::Lower,
+    }
+}
+
+/// Where only a dictionary can find a script's words, as for Thai or Khmer, Unicode makes a word of each letter.
+fn has_no_word_boundaries(letter: char) -> bool {
+    String::from_iter([letter, letter]).split_word_bounds().count() == 2
 }
 
 /// Whether the capital that ends at `at` starts a word after an acronym: the `S` of `HTTPServer`, not the `F` of `PDFs`.
@@ -68,43 +88,91 @@ fn starts_word(text: &str, at: usize) -> bool {
     peek(text, at).0 == Class::Lower && !is_plural
 }
 
+/// How many of the first bytes of a [`window`] are small ASCII letters and digits. All are tested at once.
+#[inline(always)]
+fn count_small(window: u128) -> usize {
+    const ONES: u128 = u128::MAX / 0xff;
+    let at_least = |byte: u8| (window & (ONES * 0x7f)) + ONES * u128::from(0x80 - byte);
+    let small = (at_least(b'a') & !at_least(b'z' + 1)) | (at_least(b'0') & !at_least(b'9' + 1));
+    ((!small | window) & (ONES * 0x80)).trailing_zeros() as usize / 8
+}
+
 /// The pieces of `text`, in order.
-pub fn split(text: &str) -> impl Iterator<Item = Piece<'_>> {
-    let mut at = 0;
-    let mut in_word = false;
-    std::iter::from_fn(move || {
-        let (mut last, mut width) = peek(text, at);
-        while last == Class::Gap {
-            if width == 0 {
-                return None;
-            }
-            in_word = false;
-            at += width;
-            (last, width) = peek(text, at);
-        }
-        let start = at;
-        let shape = match last {
-            Class::Unspaced => Shape::Run,
-            _ if in_word => Shape::Hump,
-            _ => Shape::Word,
-        };
-        in_word = shape != Shape::Run;
+pub fn split(text: &str) -> Pieces<'_> {
+    Pieces { text, at: 0 }
+}
+
+#[derive(Clone)]
+pub struct Pieces<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Iterator for Pieces<'a> {
+    type Item = Piece<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Piece<'a>> {
         loop {
-            at += width;
+            match peek(self.text, self.at) {
+                (Class::Gap, 0) => return None,
+                (Class::Gap, width) => self.at += width,
+                (first, 1) => return self.plain_word(first).or_else(|| Some(self.any_piece())),
+                _ => return Some(self.any_piece()),
+            }
+        }
+    }
+}
+
+impl<'a> Pieces<'a> {
+    /// The `length` bytes that end where the last piece did.
+    pub fn last_bytes(&self, length: usize) -> &'a str {
+        &self.text[self.at - length..self.at]
+    }
+
+    /// The usual piece, read without a loop: a short ASCII word with no capital but its first letter.
+    #[inline(always)]
+    fn plain_word(&mut self, first: Class) -> Option<Piece<'a>> {
+        let lowered = window(self.text, self.at) | 0x20;
+        let length = count_small(lowered);
+        let next = *ASCII_CLASSES.get(usize::from(self.text.as_bytes().get(self.at + length).copied().unwrap_or(0)))?;
+        if length == WINDOW || (length == 1 && first == Class::Upper && next == Class::Upper) {
+            return None;
+        }
+        self.at += length;
+        Some(word(self.last_bytes(length), Key::of_window(lowered, length), next))
+    }
+
+    fn any_piece(&mut self) -> Piece<'a> {
+        let start = self.at;
+        let (mut last, mut width) = peek(self.text, start);
+        let is_run = last == Class::Unspaced;
+        loop {
+            self.at += width;
             let next;
-            (next, width) = peek(text, at);
+            (next, width) = peek(self.text, self.at);
             let goes_on = match next {
-                Class::Lower | Class::Digit => in_word,
-                Class::Upper => last == Class::Upper && !starts_word(text, at + width),
-                Class::Unspaced => !in_word,
+                Class::Lower | Class::Digit => !is_run,
+                Class::Upper => last == Class::Upper && !starts_word(self.text, self.at + width),
+                Class::Unspaced => is_run,
                 Class::Gap => false,
             };
             if !goes_on {
-                return Some(Piece { text: &text[start..at], shape });
+                let text = &self.text[start..self.at];
+                return if is_run {
+                    Piece { text, shape: Shape::Run }
+                } else {
+                    word(text, Key::of(lowercase(text, &mut String::new())), next)
+                };
             }
             last = next;
         }
-    })
+    }
+}
+
+#[inline(always)]
+fn word(text: &str, key: Key, next: Class) -> Piece<'_> {
+    Piece { text, shape: if next == Class::Upper { Shape::Hump(key) } else { Shape::Word(key) } }
 }
 
 #[cfg(test)]
@@ -119,6 +187,8 @@ mod tests {
             ("k8s, base64Encode", "k8s base64 Encode"),
             ("识别png文字。好", "识别 png 文字 好"),
             ("создатьФайл", "создать Файл"),
+            ("⚠️payroll ❤️ 👩‍💻", "payroll"),
+            ("தமிழ் हिन्दी", "தமிழ் हिन्दी"),
             ("\0 -", ""),
         ] {
             assert_eq!(split(text).map(|piece| piece.text).collect::<Vec<_>>().join(" "), pieces);
@@ -127,7 +197,18 @@ mod tests {
 
     #[test]
     fn only_a_change_of_case_makes_a_hump() {
-        let shapes: Vec<_> = split("GitHub 仓库Api x_Y").map(|piece| piece.shape).collect();
-        assert_eq!(shapes, [Shape::Word, Shape::Hump, Shape::Run, Shape::Word, Shape::Word, Shape::Word]);
+        let humps = split("GitHub 仓库Api x_Y").filter(|piece| matches!(piece.shape, Shape::Hump(_)));
+        assert_eq!(humps.map(|piece| piece.text).collect::<Vec<_>>(), ["Git"]);
+    }
+
+    #[test]
+    fn a_word_has_one_key_in_any_case_length_and_place() {
+        for word in ["a", "pdf", "fifteenletterss", "sixteenletterss2", "internationalization"] {
+            for text in
+                [word.to_owned(), word.to_uppercase(), format!("{word}文"), format!("{word} and much more after it")]
+            {
+                assert_eq!(split(&text).next().unwrap().shape, Shape::Word(Key::of(word)), "{text}");
+            }
+        }
     }
 }
