@@ -1,6 +1,6 @@
 /**
- * `npm run bench -- search --data <folder>`: search beside its peers. Prints the tables of docs/benchmarks.md and
- * redraws docs/search-quality.svg. The folder holds `sets/<name>/{tools.json,queries.jsonl}` and `catalogs/dev-setup.json`.
+ * `npm run bench -- search [--data <folder>]`: search beside its peers, on sets built from npm packages or on those in the
+ * folder. Prints the tables of docs/benchmarks.md, and with `--data` redraws docs/search-quality.svg.
  */
 
 import fs from 'node:fs'
@@ -8,7 +8,7 @@ import path from 'node:path'
 import { parseArgs } from 'node:util'
 import { withProgress } from '../scripts/lib/progress.ts'
 import { ROOT } from '../scripts/lib/project.ts'
-import type { ToolDefinition } from '../src/js/core/encode.ts'
+import { devSetup } from './catalog.ts'
 import { chart } from './search/chart.ts'
 import {
   ENGINE_NAMES,
@@ -19,9 +19,9 @@ import {
   installPeers,
   mean,
   measure,
-  type QuerySet,
   runTrial,
 } from './search/measure.ts'
+import { type QuerySet, setsFromNpm, setsIn } from './search/sets.ts'
 import { median, table } from './report.ts'
 
 /** Sets whose queries have nothing to do with a developer's tools. */
@@ -30,13 +30,8 @@ const SIZES = [25, 183, 1000, 10_000, 100_000]
 const COLD_STARTS = 9
 
 const { data } = parseArgs({ options: { data: { type: 'string' } } }).values
-if (!data) throw new Error('Give --data <folder>, which holds sets/ and catalogs/dev-setup.json.')
-const read = (...parts: string[]): string => fs.readFileSync(path.join(data, ...parts), 'utf8')
-const devSetup: ToolDefinition[] = JSON.parse(read('catalogs/dev-setup.json'))
-const sets = fs.readdirSync(path.join(data, 'sets')).map((name): QuerySet => {
-  const lines = read('sets', name, 'queries.jsonl').trim().split('\n')
-  return { name, tools: JSON.parse(read('sets', name, 'tools.json')), queries: lines.map((line) => JSON.parse(line)) }
-})
+const developerTools = await devSetup(data)
+const sets = data ? setsIn(data) : await setsFromNpm()
 
 const percent = (value: number): string => value.toFixed(1)
 const amount = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: value < 10 ? 2 : 3 })
@@ -48,7 +43,9 @@ async function measureAll(engine: EngineName, group: QuerySet[]): Promise<Figure
 }
 
 async function sideBySide(): Promise<string> {
-  const offTopic = sets.filter(({ name }) => OFF_TOPIC_SETS.includes(name)).map((set) => ({ ...set, tools: devSetup }))
+  const offTopic = sets
+    .filter(({ name }) => OFF_TOPIC_SETS.includes(name))
+    .map((set) => ({ ...set, tools: developerTools }))
   const results: { engine: EngineName; own: Figures[]; off: Figures[] }[] = []
   for (const engine of ENGINE_NAMES) {
     const both = async () => ({ engine, own: await measureAll(engine, sets), off: await measureAll(engine, offTopic) })
@@ -60,7 +57,7 @@ async function sideBySide(): Promise<string> {
 
   const groups = sets.map(({ name }, at) => ({ name, percents: ofSet(at, 'hit5') }))
   groups.push({ name: 'mean', percents: results.map(({ own }) => mean(column(own, 'hit5'))) })
-  fs.writeFileSync(path.join(ROOT, 'docs/search-quality.svg'), chart(ENGINE_NAMES, groups))
+  if (data) fs.writeFileSync(path.join(ROOT, 'docs/search-quality.svg'), chart(ENGINE_NAMES, groups))
 
   const quality = groups.map(({ name, percents }) => [name, ...percents.map(percent)])
   quality.push(row('mean hit@1', ({ own }) => percent(mean(column(own, 'hit1')))))
@@ -80,12 +77,12 @@ async function sideBySide(): Promise<string> {
 async function coldStart(): Promise<string> {
   const trials = []
   for (let run = 0; run < COLD_STARTS; run++) {
-    trials.push(await runTrial('lazy-tools', { tools: devSetup, queries: ['创建拉取请求'], rounds: 0 }))
+    trials.push(await runTrial('lazy-tools', { tools: developerTools, queries: ['创建拉取请求'], rounds: 0 }))
   }
   const rows = [
     ['Import `./core`', amount(median(trials.map(({ importMs }) => importMs)))],
     [
-      `Then addon, lexicon, index of ${devSetup.length} tools and first search`,
+      `Then addon, lexicon, index of ${developerTools.length} tools and first search`,
       amount(median(trials.map(({ firstSearchMs }) => firstSearchMs))),
     ],
   ]

@@ -4,18 +4,12 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { output } from '../../scripts/lib/process.ts'
-import type { ToolDefinition } from '../../src/js/core/encode.ts'
+import type { QuerySet } from './sets.ts'
 import type { Job, Trial } from './trial.ts'
 import { median } from '../report.ts'
 
 export const ENGINE_NAMES = ['lazy-tools', 'pi', 'bm25', 'MiniSearch', 'overlap'] as const
 export type EngineName = (typeof ENGINE_NAMES)[number]
-
-export interface QuerySet {
-  name: string
-  tools: ToolDefinition[]
-  queries: { query: string; relevant: string[] }[]
-}
 
 export interface Figures {
   hit1: number
