@@ -93,15 +93,29 @@ pub enum Error {
     },
 
     /// `defer_execute_tool` was not given exactly one name.
-    #[error("toolName must be the name of one tool; to load several, use tool_search")]
+    #[error("toolName must be the name of one tool, as in {{\"toolName\": \"…\", \"params\": {{…}}}}")]
     NoToolName,
 
     /// The `params` of a proxied call are not an object.
-    #[error("params must be a JSON object that holds the tool's arguments")]
+    #[error(
+        "params must be a JSON object that holds the tool's arguments, as in {{\"toolName\": \"…\", \"params\": {{…}}}}"
+    )]
     BadParams,
 
+    /// A search has keywords, and the agent has no index of its current tools. Build one and ask again.
+    #[error("the tools are not indexed yet")]
+    NoIndex,
+
+    /// An agent was used after it was closed.
+    #[error("this agent has been closed")]
+    Closed,
+
+    /// The host failed when it was asked for a definition or a result.
+    #[error("{0}")]
+    Host(String),
+
     /// `/lazy-tools` was followed by something else than it takes.
-    #[error("cannot read {0}; use /lazy-tools, /lazy-tools search <words> or /lazy-tools load <name>")]
+    #[error("cannot read {0}; use /lazy-tools help to see what it takes")]
     BadCommand(String),
 
     /// A query is longer than [`MAX_QUERY_CHARS`](crate::search::MAX_QUERY_CHARS).

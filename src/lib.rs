@@ -8,22 +8,24 @@
 //!   A load counts from the next request.
 //! - A **guard** is a tool that loads or runs the others, such as `tool_search`. No setting can defer one.
 //! - A **proxied** tool is loaded without changing the tool list, and runs through `defer_execute_tool`.
+//! - A **notice** is a message that the plugin adds to the history once: the hint, guidance, or a proxied schema.
 //!
 //! # Example
 //!
 //! ```
 //! use lazy_tools::Config;
-//! use lazy_tools::agent::{Agent, Definition, Engine, Listing, SearchRequest};
+//! use lazy_tools::agent::{Agent, Definition, Engine, Host, Listing, SearchRequest};
 //!
-//! let engine = Engine::new(Config::parse(r#"{"noDefer": ["bash"]}"#), "data/lexicon.bin".into());
+//! let engine = Engine::new(Config::parse(r#"{"noDefer": ["bash"]}"#), Host::Program, "data/lexicon.bin".into());
 //! let mut agent = Agent::new(engine);
 //! let names = ["mcp__mail__send", "bash", "tool_search"].map(String::from).to_vec();
-//! let definitions = |_| Definition::default();
+//! let definitions = |_| Ok(Definition::default());
 //! agent.set_catalog(Listing { names, ..Listing::default() }, &definitions)?;
-//! assert_eq!(agent.offer(&definitions), Some(vec![1, 2]));
+//! assert_eq!(agent.plan(None, &definitions)?.tools, Some(vec![1, 2]));
+//! agent.commit(None, &definitions)?;
 //!
-//! agent.search(&SearchRequest::parse(r#"{"tool_names": ["send"]}"#)?, &definitions);
-//! assert_eq!(agent.offer(&definitions), Some(vec![1, 2, 0]));
+//! agent.search(&SearchRequest::parse(r#"{"tool_names": ["send"]}"#)?, &definitions)?;
+//! assert_eq!(agent.plan(None, &definitions)?.tools, Some(vec![1, 2, 0]));
 //! # Ok::<(), lazy_tools::Error>(())
 //! ```
 
@@ -40,6 +42,8 @@ mod node;
 pub mod policy;
 pub mod search;
 mod text;
+mod tokens;
+mod wording;
 
 pub use config::Config;
 pub use error::Error;

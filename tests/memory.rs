@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cap::Cap;
 use lazy_tools::Config;
-use lazy_tools::agent::{Agent, Definition, Engine, Listing, SearchRequest};
+use lazy_tools::agent::{Agent, Definition, Engine, Host, Listing, SearchRequest};
 
 #[global_allocator]
 static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
@@ -16,25 +16,27 @@ fn searching_agent(engine: &Arc<Engine>, size: usize, generation: usize) -> Agen
     let name = |at| format!("mcp__server{}__fetch_report_{}", at / 25, if at == 0 { size + generation } else { at });
     let names: Vec<String> = (0..size).map(name).collect();
     let encoded = names.iter().map(|name| format!("{name}\0Fetch the report of one day\0\0date\0")).collect();
-    let definitions = |_| Definition::default();
+    let definitions = |_| Ok(Definition::default());
     let mut agent = Agent::new(engine.clone());
     agent.set_catalog(Listing { names, ..Listing::default() }, &definitions).unwrap();
-    agent.set_corpus(engine.corpus(vec![encoded]).unwrap());
-    let reply = agent.search(&SearchRequest::for_query("report").unwrap(), &definitions);
+    let mut builder = agent.index_builder();
+    builder.add(encoded);
+    agent.set_index(builder.build().unwrap());
+    let reply =
+        agent.search(&SearchRequest::parse(r#"{"query": "report", "top_k": 5}"#).unwrap(), &definitions).unwrap();
     assert_eq!(reply.matches.len(), 5);
     agent
 }
 
 #[test]
 fn agents_share_one_catalog_and_leave_nothing_behind() {
-    let engine = Engine::new(Config::parse("null"), "no-lexicon".into());
+    let engine = Engine::new(Config::parse("null"), Host::Program, "no-lexicon".into());
     let before = ALLOCATOR.allocated();
     let mut agents = vec![searching_agent(&engine, 1000, 0)];
     let one = ALLOCATOR.allocated() - before;
     agents.extend((1..100).map(|_| searching_agent(&engine, 1000, 0)));
-    let hundred = ALLOCATOR.allocated() - before;
-    println!("one agent: {one} bytes; 100 agents: {hundred}");
-    assert!(hundred * 10 <= one * 12, "one agent takes {one} bytes and 100 take {hundred}");
+    let each_further = (ALLOCATOR.allocated() - before - one) / 99;
+    assert!(each_further < 2048, "one agent takes {one} bytes, and each further one {each_further}");
 
     let churn = |generations: std::ops::Range<usize>| {
         // Ten agents for each new catalog.

@@ -19,7 +19,8 @@ on(EVERY_HOST, ({ run, inOrder }) => {
   })
 
   test('loaded tools follow the visible ones in load order, and no definition changes', async () => {
-    const { main } = await run({ tools, script: [[byName('z_b')], [['defer_execute_tool', { toolName: 'a_a' }]]] })
+    const script = [[byName('z_b')], [['defer_execute_tool', { toolName: 'a_a' }]]]
+    const { main } = await run({ tools, script, config: { loading: 'list' } })
     assert.deepEqual(inOrder(main[2].tools), inOrder([...main[0].tools, 'mcp__fx__z_b', 'mcp__fx__a_a']))
     const ours = (request) => request.definitions.filter(({ name }) => OURS.includes(name))
     assert.deepEqual(ours(main[2]), ours(main[0]))
@@ -37,9 +38,9 @@ on(EVERY_HOST, ({ run, inOrder }) => {
     assert.deepEqual(mcpCalls, [])
   })
 
-  test('by default defer_execute_tool runs nothing, and says so', async () => {
+  test('with loading: list, defer_execute_tool runs nothing, and says so', async () => {
     const script = [[['defer_execute_tool', { toolName: ADD, params: { text: 'hi' } }]]]
-    const { main, mcpCalls } = await run({ tools, script })
+    const { main, mcpCalls } = await run({ tools, script, config: { loading: 'list' } })
     assert.match(main[1].results[0].text, /note_add: loaded\nNothing was run/)
     assert.deepEqual([addedSince(main[0], main[1]), mcpCalls], [[ADD], []])
   })
@@ -70,16 +71,17 @@ on(EVERY_HOST, ({ run, inOrder }) => {
         }),
       ['commands'],
     )
-    const lines = ['search add a note', 'LOAD z_b a_a', '', 'frobnicate']
+    const lines = ['search add a note', 'LOAD z_b a_a', '', 'why', 'frobnicate']
     const script = lines.map((line) => [['type_command', { line: `/lazy-tools ${line}` }]])
-    const config = { noDefer: ['type_command', 'bsh'] }
+    const config = { noDefer: ['type_command', 'bsh'], loading: 'list' }
     const { main } = await run({ tools, script, config, extraPlugins: [commander], model: 'deepseek-v4-pro' })
-    const [searched, loaded, status, misused] = main.slice(1).map((request) => request.results[0].text)
+    const [searched, loaded, status, why, misused] = main.slice(1).map((request) => request.results[0].text)
     assert.match(searched, /^success\nmcp__notes__note_add: deferred "Add a note/)
     assert.equal(loaded, 'success\nmcp__fx__z_b: loaded\nmcp__fx__a_a: loaded')
     assert.deepEqual(inOrder(addedSince(main[0], main[4])), inOrder(['mcp__fx__z_b', 'mcp__fx__a_a']))
-    assert.match(status, /matched by noDefer: type_command[^]*Loaded: 2\n.*mcp__fx__z_b[^]*Deferred: \d+/)
-    assert.match(status, /match nothing: "NoDefer\(bsh\)"[^]*misses from loads: 1\)[^]*loading: auto/)
+    assert.match(status, /^success\n\d+ tools hidden, \d loaded; about \d+ tokens (saved|lost), \d+% .*\nBuilt in: /)
+    assert.match(status, /^fx: 2 tools \(0 hidden, 2 loaded\), \d+ tokens, 0 calls$[^]*nothing: "NoDefer\(bsh\)"/m)
+    assert.match(why, /matched by noDefer: type_command[^]*by the user or a plugin: .*mcp__fx__z_b/)
     assert.match(misused, /^error\ncannot read "frobnicate"; use/)
   })
 })

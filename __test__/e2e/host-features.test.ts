@@ -65,13 +65,15 @@ on(EVERY_HOST, ({ run, setup }) => {
     assert.match((await run({ script })).main[2].results[0].text, /"n": ?42/)
   })
 
-  test("a subagent can report and load what it needs, and its parent's list does not change", async () => {
+  test('a subagent can report and load what it needs, and its parent gets only the tool to steer it', async () => {
     const script = withKid([[byName('subagent')], [delegate('subagent')]], [[byName('pdf_split')], [[SPLIT]]])
     const { main, kid, mcpCalls } = await run({ tools, script })
     const report = setup === OLDEST ? 'report' : 'send_message'
     assert.ok(kid[0].tools.includes(report) && (kid[0].system + textOf(kid[0])).includes(report))
     assert.ok(!kid[0].tools.includes('subagent'))
-    assert.deepEqual([mcpCalls.length, main.at(-1).tools], [1, main[1].tools])
+    assert.equal(mcpCalls.length, 1)
+    assert.ok(addedSince(main[1], main.at(-1)).every((name) => name === 'send_message'))
+    assert.match(main.at(-1).tools.join() + textOf(main.at(-1)), /send_message/)
   })
 
   test('a tool that the parent names is there for the first request', async () => {

@@ -19,7 +19,9 @@ on(EVERY_HOST, ({ run, setup }) => {
       assert.ok(requests.some((request) => request.purpose === 'compaction'))
       assert.match(JSON.stringify(main[3].definitions) + textOf(main[3]), /All about e/)
       assert.match(main[4].results[1].text, /a_a: loaded/)
-      assert.deepEqual([main[4].tools.includes(POLL), mcpCalls.length], [true, 1])
+      // A mask cannot change the list of the request that follows a compaction, so there the schema is sent again.
+      const isListed = loading === 'list' || setup !== MASKED
+      assert.deepEqual([main[4].tools.includes(POLL), mcpCalls.length], [isListed, 1])
     })
   }
 
@@ -50,7 +52,7 @@ on(EVERY_HOST, ({ run, setup }) => {
 
   test('a compaction drops only the tools neither loaded nor called since the one before', async () => {
     const script = [[byName(Z, A)], overflowing(IDLE), [[A], byName(POLL)], overflowing(IDLE), IDLE]
-    const { main } = await run({ tools, patch: COMPACTING, script })
+    const { main } = await run({ tools, config: { loading: 'list' }, patch: COMPACTING, script })
     assert.deepEqual(addedSince(main[0], main[3]).toSorted(), [A, POLL, Z])
     // The host compacts after it has captured the step's tools, which a mask cannot change.
     assert.deepEqual(addedSince(main[0], main[setup === MASKED ? 5 : 4]), [A, POLL])
@@ -89,7 +91,10 @@ on(NEWER_HOSTS, ({ run }) => {
     const first = await run({ tools, config, script: [[byName(Z)], [[A]]] })
     const second = await resume(first, { config, script: [[[Z], [A], byProxy(Z)]] })
     assert.deepEqual([second.main[1].tools, second.mcpCalls.length], [first.main[0].tools, 3])
-    assert.deepEqual(addedSince(first.main[0], (await resume(first)).main[0]).toSorted(), [A, Z])
+    assert.deepEqual(
+      addedSince(first.main[0], (await resume(first, { config: { loading: 'list' } })).main[0]).toSorted(),
+      [A, Z],
+    )
   })
 
   test('an endpoint that refuses native additions costs one request, and never another', async () => {

@@ -39,14 +39,15 @@ test('on deepseek-flash with default settings, each prompt starts with the one b
   assert.deepEqual(await brokenPrefixes({ model: 'deepseek-flash', script: LISTED }), [])
 })
 
-test('on deepseek-v4-pro with default settings, only a load rewrites the prompt', async () => {
-  assert.deepEqual(await brokenPrefixes({ model: 'deepseek-v4-pro', script: LISTED }), [1, 3, 5, 7])
+test('on deepseek-v4-pro with loading: list, only a load rewrites the prompt', async () => {
+  const options = { model: 'deepseek-v4-pro', config: { loading: 'list' }, script: LISTED }
+  assert.deepEqual(await brokenPrefixes(options), [1, 3, 5, 7])
 })
 
-test('on deepseek-v4-pro with loading: auto, each prompt starts with the one before, across loads', async () => {
+test('on deepseek-v4-pro with default settings, only a load in the first step rewrites the prompt', async () => {
   const script = TOOLS.flatMap(({ name }) => [
     [['tool_search', { tool_names: [name] }]],
     [['defer_execute_tool', { toolName: name, params: {} }]],
   ])
-  assert.deepEqual(await brokenPrefixes({ model: 'deepseek-v4-pro', config: { loading: 'auto' }, script }), [])
+  assert.deepEqual(await brokenPrefixes({ model: 'deepseek-v4-pro', script }), [1])
 })

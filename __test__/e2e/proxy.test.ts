@@ -96,11 +96,17 @@ on(NEWER_HOSTS, ({ run }) => {
     assert.deepEqual(proxied.types, direct.types)
   })
 
-  test('auto lists on a route with native additions, and proxies on any other', async () => {
+  test('auto lists on a route with native additions, and proxies on any other once the conversation is long', async () => {
     const added = async (model) => {
-      const { main } = await run({ tools, config: { loading: 'auto' }, model, script: [[byName(LAMP)]] })
-      return addedSince(main[0], main[1])
+      const script = [[byName('snapshot')], { calls: [byName(LAMP)], inputTokens: 50_000 }]
+      const { main } = await run({ tools, model, script })
+      return addedSince(main[0], main[2])
+        .map((name) => name.split('__').at(-1))
+        .toSorted()
     }
-    assert.deepEqual([await added('deepseek-flash'), await added('deepseek-v4-pro')], [[LAMP], []])
+    assert.deepEqual(
+      [await added('deepseek-flash'), await added('deepseek-v4-pro')],
+      [['lamp_set', 'snapshot'], ['snapshot']],
+    )
   })
 })

@@ -9,6 +9,7 @@ import LlmRuntime, {
   type GenerateOptions,
   LlmAdapter,
   type StreamChunk,
+  type TokenUsage,
 } from '@deepseek-ai/dsh-llm'
 import SessionStore, { SessionId } from '@deepseek-ai/dsh-session'
 import SystemPrompt from '@deepseek-ai/dsh-system-prompt'
@@ -43,12 +44,20 @@ export function fixtureTool(name: string, description = `The ${name} fixture`, o
 
 class ScriptedModel extends LlmAdapter {
   readonly turns = new Map<string, { steps: LoopStep[]; requests: LoopRequest[] }>()
+  /** Gives the provider's message for a request that it refuses. A refusal uses no step. */
+  refuse: (request: LoopRequest) => string | undefined | false = () => undefined
+  readonly #lastPrompts = new WeakMap<object, string>()
   #calls = 0
 
   override async *stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
     const { steps, requests } = this.turns.get(String(options.sessionId))!
     const request = readRequest(options)
     requests.push(request)
+    const message = this.refuse(request)
+    if (message) {
+      yield { type: 'finish', reason: { kind: 'error', failure: { code: 'INVALID_REQUEST', message, status: 400 } } }
+      return
+    }
     const step = steps.shift() ?? []
     const calls = typeof step === 'function' ? await step(request) : step
     const blocks = calls.map(([name, args = {}]) => {
@@ -58,8 +67,20 @@ class ScriptedModel extends LlmAdapter {
       yield { type: 'block-start', index, blockType: block.type }
       yield { type: 'block-end', index, block }
     }
-    yield { type: 'usage', usage: { inputTokens: 1000, outputTokens: 1 } }
+    yield { type: 'usage', usage: this.#usage(options) }
     yield { type: 'finish', reason: { kind: blocks.length > 0 ? 'tool-calls' : 'stop' } }
+  }
+
+  /** Four characters a token. A prompt that extends the conversation's last one finds that one cached. */
+  #usage({ model, system, tools, messages }: GenerateOptions): TokenUsage {
+    const prompt = [model, system, tools, ...messages.map(({ content }) => content)]
+      .map((part) => JSON.stringify(part))
+      .join()
+    const conversation = messages[0]!
+    const last = this.#lastPrompts.get(conversation) ?? ''
+    this.#lastPrompts.set(conversation, prompt)
+    const cacheReadTokens = prompt.startsWith(last) ? last.length >> 2 : 0
+    return { inputTokens: (prompt.length >> 2) - cacheReadTokens, cacheReadTokens, outputTokens: 10 }
   }
 }
 
@@ -82,7 +103,7 @@ function readRequest({ tools = [], system = '', messages }: GenerateOptions): Lo
 /** A host with no plugin yet. */
 export class Loop {
   readonly ctx = new Context()
-  readonly #model = new ScriptedModel()
+  readonly model = new ScriptedModel()
   #sessions = 0
 
   static async start(tools: readonly (string | ToolDefinition)[] = []): Promise<Loop> {
@@ -94,7 +115,7 @@ export class Loop {
     await ctx.plugin(ToolRuntime, {})
     await ctx.plugin(AgentRegistry)
     await ctx.plugin(AgentLoop, { agents: [] })
-    ctx.llm.registerAdapter(['scripted'], loop.#model)
+    ctx.llm.registerAdapter(['scripted'], loop.model)
     for (const tool of tools) ctx.tools.register(typeof tool === 'string' ? fixtureTool(tool) : tool)
     return loop
   }
@@ -113,10 +134,10 @@ export class Loop {
   /** Runs one turn, and returns its requests. Throws if the turn fails. */
   async turn(agent: Agent, steps: LoopStep[] = [], text = 'Go on.', source: object = {}): Promise<LoopRequest[]> {
     const requests: LoopRequest[] = []
-    this.#model.turns.set(agent.session.id, { steps: [...steps], requests })
+    this.model.turns.set(agent.session.id, { steps: [...steps], requests })
     agent.followup(createUserMessage({ content: [{ type: 'text', text }], source: { kind: 'user', ...source } }))
     await agent.whenIdle()
-    this.#model.turns.delete(agent.session.id)
+    this.model.turns.delete(agent.session.id)
     const end = agent.session.events.findLast((event) => event.type === 'turn/end')?.data.reason
     if (end?.kind !== 'completed') throw new Error(`The turn ended with ${JSON.stringify(end)}`)
     return requests

@@ -44,7 +44,7 @@ test('without its lexicon the plugin says so once, and searches by plain keyword
 })
 
 forEachAdapter((start) => {
-  for (const method of ['setCatalog', 'offer', 'prompt', 'hear', 'record', 'gate', 'search', 'hearResult']) {
+  for (const method of ['setCatalog', 'plan', 'commit', 'handle', 'gate', 'search', 'handleOutcome']) {
     test(`when the addon throws in ${method}, every tool is visible and callable`, async (t) => {
       const lines = stderrLines(t)
       const { turn } = await start(TOOLS)
@@ -55,7 +55,7 @@ forEachAdapter((start) => {
       assert.deepEqual(requests[1].tools, ['bash', 'mail_send'])
       assert.equal(requests[2].results[0].text, 'ran mail_send {}')
       assert.equal(lines().length, 1)
-      assert.match(lines()[0], /^lazy-tools: off, so every tool stays visible: out of order\. Restart DSH/)
+      assert.match(lines()[0], /^lazy-tools: off for one conversation, where every tool stays visible: out of order\.$/)
     })
   }
 })

@@ -47,7 +47,7 @@ forEachAdapter((start) => {
     assert.equal((await ask(byQuery('mcp__crm__*'), family(12))).loaded.length, 12)
     const { loaded, text } = await ask(byName('mcp__crm__*'), family(60))
     assert.equal(loaded.length, 50)
-    assert.match(text, /matches 60 tools.*at most 50/)
+    assert.match(text, /^Not loaded, since one call has room for no more: (mcp__crm__op_\d+(, |$)){10}/m)
   })
 
   for (const [query, tool] of [
@@ -129,7 +129,7 @@ forEachAdapter((start) => {
   })
 
   test('a call past a limit is refused by name, and the next one works', async () => {
-    const { turn } = await start(OFFICE)
+    const { turn } = await start(OFFICE, { loading: 'list' })
     const requests = await turn([[byQuery('x'.repeat(1e6))], [byName('mail_send')]])
     assert.equal(requests[1].results[0].text, 'Error: a query may have at most 4096 characters; use a few keywords')
     assert.deepEqual(requests[2].tools.toSorted(), ['read', ...OURS, 'mail_send'].toSorted())

@@ -19,7 +19,8 @@ const hintIn = (request) => request.history.match(/^Hidden tools.*$/gm) ?? []
 forEachAdapter((start) => {
   test('topics name the servers and kinds of capability, and no tool', async () => {
     const [request] = await (await start(TOOLS)).turn()
-    const topics = 'delegation, orchestration, invoice; MCP servers chat (message), git (branch).'
+    const topics =
+      'helper agents (to hand off a subtask), scripted multi-agent runs (if asked), invoice; MCP servers chat (message), git (branch).'
     assert.deepEqual(hintIn(request), [`Hidden tools, loadable with tool_search: ${topics}`])
   })
 

@@ -28,9 +28,9 @@ class Actor {
     return [...VISIBLE.filter(this.has), ...OURS, ...listed.map(([name]) => name)]
   }
 
-  expectLoad(name) {
+  expectLoad(name, listed = !this.world.proxies) {
     if (!this.has(name) || VISIBLE.includes(name)) return
-    this.loaded.set(name, { listed: !this.world.proxies, ...this.loaded.get(name), used: true })
+    this.loaded.set(name, { listed, ...this.loaded.get(name), used: true })
   }
 
   expectUse(name) {
@@ -41,6 +41,11 @@ class Actor {
   /** Runs a turn of `calls`, checking both of its requests; `expectEffects` gets the results in between. */
   async turn(calls, expectEffects = () => {}, text) {
     const { loop, inOrder } = this.world
+    for (const [name, load] of this.isJustCompacted ? new Map(this.loaded) : []) {
+      if (load.listed || !this.has(name)) continue
+      this.loaded.delete(name)
+      this.loaded.set(name, { ...load, listed: true })
+    }
     const [before, after] = await loop.turn(this.handle.agent, [calls], text)
     assert.deepEqual(inOrder(before.tools), inOrder(this.expectedList()))
     this.isJustCompacted = false
@@ -85,6 +90,8 @@ class Actor {
   }
 
   name(name) {
+    // After a compaction the cache is lost anyway.
+    if (this.isJustCompacted) this.expectLoad(name, true)
     this.expectUse(name)
     return this.turn([], undefined, `Use ${name}.`)
   }
@@ -101,8 +108,8 @@ class Actor {
     this.handle.agent.session.append('compaction/summary', {})
     if (this.isJustCompacted) return
     this.isJustCompacted = true
-    const kept = [...this.loaded].filter(([, load]) => load.used).sort(([, a], [, b]) => b.listed - a.listed)
-    this.loaded = new Map(kept.map(([name]) => [name, { listed: true, used: false }]))
+    const kept = [...this.loaded].filter(([, load]) => load.used)
+    this.loaded = new Map(kept.map(([name, load]) => [name, { ...load, used: false }]))
   }
 
   async resume() {

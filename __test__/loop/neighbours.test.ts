@@ -105,14 +105,15 @@ forEachAdapter((start, adapter) => {
     assert.deepEqual(asked, ['note_add'])
   })
 
-  test('where a preset suppresses contexts, the hint and loaded guidance go in the system prompt', async () => {
+  test('the hint and loaded guidance arrive where a preset drops contexts and every section', async () => {
     const { ctx, turn } = await start(TOOLS)
     ctx.systemPrompt.section({ name: 'tool:note_add', order: 1, text: 'Keep notes short.' })
+    ctx.systemPrompt.section({ name: 'minimal', order: 0, text: 'Be brief.', complete: true })
     ctx.systemPrompt.suppressRuntimeContext()
     const [before, after] = await turn([[byName('note_add')]])
-    assert.match(before.system, /Hidden tools.* hr/)
-    assert.doesNotMatch(before.system, /Keep notes short/)
-    assert.match(after.system, /Keep notes short/)
+    assert.match(before.history, /Hidden tools.* hr/)
+    assert.doesNotMatch(before.history, /Keep notes short/)
+    assert.deepEqual([/Keep notes short/.test(after.history), after.system], [true, 'Be brief.'])
   })
 
   test('the plugin logs no event type of its own', async () => {

@@ -27,17 +27,16 @@ forEachAdapter((start) => {
   })
 
   test('status says why each tool is where it is, and counts a load against the saving', async () => {
-    const { ctx, agent, turn } = await start(TOOLS, { noDefer: ['bash', 'bsh'] })
+    const { ctx, agent, turn } = await start(TOOLS, { noDefer: ['bash', 'bsh'], loading: 'list' })
     await turn()
     const before = await ctx.lazyTools.status(agent)
-    await turn([[byName('own_reset')]])
+    await turn([[byName('own_reset')]], 'A long story. '.repeat(1000))
     const { visible, loaded, deferred, unmatchedPatterns, savings } = await ctx.lazyTools.status(agent)
     assert.deepEqual(visible[0], { name: 'bash', why: 'matched by noDefer' })
     assert.deepEqual(loaded, [{ name: 'own_reset', why: 'searched for' }])
     assert.deepEqual([deferred.toSorted(), unmatchedPatterns], [['mail_send', 'own_status'], ['NoDefer(bsh)']])
     assert.deepEqual([savings.requests, savings.cacheMisses], [3, 1])
     assert.ok(before.savings.netTokens > 0 && savings.netTokens < 0)
-    assert.match(savings.advice, /loading: auto/)
   })
 
   test("a caller's bad input is refused, and the plugin goes on", async () => {

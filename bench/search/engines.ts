@@ -1,6 +1,6 @@
 /** The searches that run in Node. Each imports its library only when chosen, so that its memory is counted alone. */
 
-import type { ToolDefinition } from '../../src/js/core/encode.ts'
+import type { ToolDefinition } from '../../src/js/core/shapes.ts'
 
 /** Prepares a catalog, and returns a search for the names of the best five. */
 export type Build = (tools: ToolDefinition[]) => (query: string) => string[]

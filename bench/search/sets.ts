@@ -6,7 +6,7 @@ import path from 'node:path'
 import { cached } from '../../scripts/lib/cache.ts'
 import { output } from '../../scripts/lib/process.ts'
 import { scratchFolder } from '../../scripts/lib/scratch.ts'
-import type { ToolDefinition } from '../../src/js/core/encode.ts'
+import type { ToolDefinition } from '../../src/js/core/shapes.ts'
 import { devSetup } from '../catalog.ts'
 
 export interface QuerySet {

@@ -1,7 +1,7 @@
 /** One engine on one catalog, in a process of its own: `node --expose-gc trial.ts <job file> <engine>`. */
 
 import fs from 'node:fs'
-import type { ToolDefinition } from '../../src/js/core/encode.ts'
+import type { ToolDefinition } from '../../src/js/core/shapes.ts'
 import { ENGINES } from './engines.ts'
 
 export interface Job {

@@ -1,15 +1,12 @@
-//! Tool definitions: the host's, read on demand, and our own two.
+//! The host's tool definitions, read on demand.
 
-use serde_json::json;
+use serde_json::Value;
 
-use super::{Engine, tokens};
-use crate::config::Loading;
-use crate::policy::{DEFER_EXECUTE_TOOL, TOOL_SEARCH};
 use crate::text::inert_json;
+use crate::{Error, tokens};
 
-/// The most bytes of schemas in one reply. The host cuts a result at 12,500 tokens, and a cut schema is useless, so
-/// a tool that does not fit joins the list instead.
-pub(super) const SCHEMA_BUDGET: usize = 32_000;
+/// The most bytes of a schema in the history. The host cuts a result at 12,500 tokens, and a cut schema is useless.
+const MAX_SCHEMA_BYTES: usize = 32_000;
 
 /// One tool's definition, as the host would send it.
 #[derive(Debug, Clone, Default)]
@@ -21,51 +18,47 @@ pub struct Definition {
 }
 
 /// Reads the definition of the tool at a position. Schemas are large, so they cross only when one is needed.
-pub type Definitions<'a> = &'a dyn Fn(usize) -> Definition;
+pub type Definitions<'a> = &'a dyn Fn(usize) -> Result<Definition, Error>;
+
+/// What is remembered of a loaded tool's definition.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Measure {
+    pub tokens: usize,
+    /// Of its schema line. A tool that has none can only be listed.
+    pub fingerprint: Option<u32>,
+}
+
+/// Tells one version of a text from another. Logs hold it: a change needs a new format version.
+pub(super) fn fingerprint(text: &str) -> u32 {
+    crc32fast::hash(text.as_bytes())
+}
 
 impl Definition {
     /// The definition as one line for the model, if it fits in a reply.
     pub(super) fn schema_line(&self) -> Option<String> {
-        self.json.as_deref().filter(|json| json.len() <= SCHEMA_BUDGET).map(inert_json)
+        let fits = |json: &str| json.len() <= MAX_SCHEMA_BYTES;
+        self.json.as_deref().filter(|json| fits(json)).map(inert_json).filter(|line| fits(line))
     }
 
     pub(super) fn tokens(&self) -> usize {
-        tokens::estimate(self.json.as_deref().unwrap_or(&self.description))
+        tokens::estimate(self.json.as_ref().unwrap_or(&self.description).len())
+    }
+
+    pub(super) fn measure(&self) -> Measure {
+        Measure { tokens: self.tokens(), fingerprint: self.schema_line().as_deref().map(fingerprint) }
+    }
+
+    /// The names of its parameters.
+    pub(super) fn parameter_names(&self) -> Vec<String> {
+        let definition: Option<Value> = self.json.as_deref().and_then(|json| serde_json::from_str(json).ok());
+        let properties = definition.as_ref().and_then(|definition| definition["parameters"]["properties"].as_object());
+        properties.into_iter().flat_map(|properties| properties.keys().cloned()).collect()
     }
 }
 
-/// One of the two tools that the plugin adds.
-#[derive(Debug, Clone)]
-pub struct OwnTool {
-    /// The name that the model calls.
-    pub name: &'static str,
-    /// What it does.
-    pub description: &'static str,
-    /// Its JSON Schema.
-    pub parameters: serde_json::Value,
-}
-
-impl Engine {
-    /// `tool_search` and `defer_execute_tool`. They depend on the settings alone, and every request pays for each word.
-    pub fn own_tools(&self) -> [OwnTool; 2] {
-        let strings = |description| json!({"type": "array", "items": {"type": "string"}, "description": description});
-        let search = OwnTool {
-            name: TOOL_SEARCH,
-            description: "Find and load hidden tools. Try it before concluding that a capability is missing.",
-            parameters: json!({"type": "object", "properties": {
-                "queries": strings("Keywords, English or Chinese, one capability each"),
-                "tool_names": strings("Tool names, or mcp__<server>__*"),
-                "top_k": {"type": "integer", "description": "Per query, default 5"},
-            }}),
-        };
-        let mut properties = json!({"toolName": {"type": "string"}});
-        let description = if self.config.loading.unwrap_or(Loading::List) == Loading::List {
-            "Load one hidden tool by name. Runs nothing."
-        } else {
-            properties["params"] = json!({"type": "object"});
-            "Run a loaded tool that is not in your tool list, with params as its arguments. Without params, only load it."
-        };
-        let parameters = json!({"type": "object", "properties": properties, "required": ["toolName"]});
-        [search, OwnTool { name: DEFER_EXECUTE_TOOL, description, parameters }]
-    }
+/// About how many tokens the definitions of `tools` take, from an even sample of at most `sample` of them.
+pub(super) fn total_tokens(tools: &[usize], sample: usize, definitions: Definitions) -> Result<usize, Error> {
+    let count = tools.len().min(sample);
+    let sizes = (0..count).map(|at| Ok(definitions(tools[at * tools.len() / count])?.tokens()));
+    Ok(sizes.sum::<Result<usize, Error>>()? * tools.len() / count.max(1))
 }

@@ -6,32 +6,73 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::catalog::{Catalog, Listing};
-use super::corpus::Corpus;
-use crate::search::decode_slices;
+use super::index::{Index, Source};
+use crate::config::Loading;
+use crate::wording::own_tools::{self, OwnTool};
 use crate::{Config, Error};
+
+/// What the engine runs in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Host {
+    /// DeepSeek Harness, which can run a proxied call and reports what each request cost.
+    Dsh,
+    /// Any other program, which has to ask for proxying.
+    Program,
+}
 
 /// The configuration, and one catalog and one index for each distinct set of tools in use.
 pub struct Engine {
     /// The user's settings.
     pub config: Config,
-    pub(super) lexicon_path: PathBuf,
+    pub(super) host: Host,
+    pub(super) loading: Loading,
+    lexicon_path: PathBuf,
     catalogs: Shared<Catalog>,
-    corpora: Shared<Corpus>,
+    indexes: Shared<Index>,
 }
 
 impl Engine {
     /// The lexicon at `lexicon_path` is read at the first search.
-    pub fn new(config: Config, lexicon_path: PathBuf) -> Arc<Self> {
-        Arc::new(Self { config, lexicon_path, catalogs: Shared::default(), corpora: Shared::default() })
+    pub fn new(config: Config, host: Host, lexicon_path: PathBuf) -> Arc<Self> {
+        let loading = config.loading.unwrap_or(if host == Host::Dsh { Loading::Auto } else { Loading::List });
+        Arc::new(Self { config, host, loading, lexicon_path, catalogs: Shared::default(), indexes: Shared::default() })
     }
 
-    pub(super) fn catalog(&self, listing: Listing) -> Result<Arc<Catalog>, Error> {
-        self.catalogs.get_or_make(listing, |listing| Catalog::new(listing, &self.config))
+    /// The search tool, under `search_name`, and `defer_execute_tool`. No route or load changes them.
+    pub fn own_tools(&self, search_name: &'static str) -> [OwnTool; 2] {
+        [own_tools::search(search_name), own_tools::execute(self.loading != Loading::List)]
     }
 
-    /// The search index of the tools in `slices`, each written by `encodeTools`. It is slow, and may run on any thread.
-    pub fn corpus(&self, slices: Vec<String>) -> Result<Arc<Corpus>, Error> {
-        self.corpora.get_or_make(slices, |slices| Ok(Corpus::new(decode_slices(slices)?, self)))
+    pub(super) fn catalog(&self, listing: Listing, search_name: &str) -> Result<Arc<Catalog>, Error> {
+        self.catalogs
+            .get_or_make((listing, search_name), |(listing, _)| Catalog::new(listing, search_name, &self.config))
+    }
+}
+
+/// Collects a catalog's definitions, then indexes them. That is slow, and may run on any thread.
+pub struct IndexBuilder {
+    pub(super) engine: Arc<Engine>,
+    pub(super) source: Source,
+    pub(super) revision: u64,
+}
+
+/// An index on its way to [`Agent::set_index`](super::Agent::set_index).
+pub struct BuiltIndex {
+    pub(super) index: Arc<Index>,
+    pub(super) revision: u64,
+}
+
+impl IndexBuilder {
+    /// Adds the next tools, as `encodeTools` wrote them.
+    pub fn add(&mut self, encoded_tools: String) {
+        self.source.slices.push(encoded_tools);
+    }
+
+    /// Indexes what was added, unless an agent with the same tools has done so.
+    pub fn build(self) -> Result<BuiltIndex, Error> {
+        let Self { engine, source, revision } = self;
+        let make = |source| Index::new(source, &engine.config.keywords, &engine.lexicon_path);
+        Ok(BuiltIndex { index: engine.indexes.get_or_make(source, make)?, revision })
     }
 }
 

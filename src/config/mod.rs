@@ -11,6 +11,8 @@ use self::settings::Settings;
 use crate::Error;
 use crate::policy::{List, Patterns, Policy, kept_patterns};
 
+const DSH_ONLY: [&str; 4] = ["autoTune", "autoTuneTopN", "autoTuneWindowDays", "deferInPtc"];
+
 const FLAG: &str = "true or false";
 
 /// What the model is told of the hidden tools.
@@ -69,6 +71,8 @@ pub struct Config {
     pub loading: Option<Loading>,
     /// Whether to defer for an agent in PTC mode too.
     pub defer_in_ptc: bool,
+    /// The settings that were given, among those that only DSH can act on.
+    pub dsh_only: Vec<&'static str>,
     /// Each unknown key, and each setting that could not be used and has its default instead.
     pub problems: Vec<Error>,
 }
@@ -93,6 +97,7 @@ impl Config {
             loading: settings.read("loading", "auto, list or proxy", |value| value::choice(value, &loadings)),
             defer_in_ptc: settings.read("deferInPtc", FLAG, value::flag).unwrap_or(false),
             policy,
+            dsh_only: DSH_ONLY.into_iter().filter(|key| settings.names(key)).collect(),
             problems: settings.problems,
         }
     }

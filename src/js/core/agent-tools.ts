@@ -1,154 +1,136 @@
-import type * as Addon from '#addon'
-import { loadAddon } from './addon.ts'
-import { encodeTools, type ToolDefinition } from './encode.ts'
+import type { Match, Status } from '#addon'
 import type { Engine } from './engine.ts'
-import { bounded, definitionOf, toJson } from './json.ts'
+import { AgentHandle, requestEvent } from './internal/agent-handle.ts'
+import { engineHandles } from './internal/engine-handle.ts'
+import { type AnyTool, nameOf, type ToolDefinition } from './shapes.ts'
 
-/** Tools encoded between two turns of the event loop: about 10 ms of work. */
-const SLICE = 500
+/** The answer to a call that loads tools. */
+export interface Reply {
+  matches: Match[]
+  /** How many tools are still hidden. */
+  remainingDeferred: number
+  /** What the model reads. */
+  text: string
+}
 
 /** The answer to a call of `defer_execute_tool`. */
 export interface Execution<Tool> {
-  reply: Addon.Reply
-  /** With `loading: proxy` or `auto`: the call to make in place of that reply, and text to add to its result. */
-  call?: Omit<Addon.Call, 'tool'> & { tool: Tool }
+  reply: Reply
+  /** With `loading: proxy` or `auto`: the call to make in place of that reply. */
+  call?: {
+    tool: Tool
+    /** A JSON object. */
+    arguments: string
+    /** Text to add to an error that is about the arguments. */
+    afterError?: string
+  }
+}
+
+/** What the provider reported for one request, in tokens. */
+export interface Usage {
+  /** The whole request, cached or not. */
+  promptTokens: number
+  cachedTokens?: number
+  outputTokens?: number
 }
 
 /** One agent's tools: which its next request offers, which it has loaded, and which it may call. */
-export class AgentTools<Tool extends ToolDefinition = ToolDefinition> {
-  /** @internal The calls that need no tool definitions. */
-  readonly native: Addon.Agent
+export class AgentTools<Tool extends AnyTool = ToolDefinition> {
   readonly #engine: Engine
-  #tools: readonly Tool[] = []
-  #names: string[] = []
-  /** Settles when the addon has an index of the current tools. */
-  #indexed: Promise<void> | undefined
-
-  readonly #define = (position: number): Addon.Definition => definitionOf(this.#tools[position]!)
+  readonly #agent: AgentHandle<Tool>
+  #offered: readonly Tool[] = []
 
   constructor(engine: Engine) {
+    const handle = engineHandles.get(engine)
+    if (!handle) throw new TypeError('engine must be an Engine')
     this.#engine = engine
-    this.native = new (loadAddon().Agent)(engine.native)
+    this.#agent = new AgentHandle(handle)
   }
 
-  /** Sets every tool that the agent may use, `engine.tools` included. Call it again when they change; loads stay. */
-  setTools(tools: readonly Tool[], { ownScope = [], pinned = [] }: Partial<Omit<Addon.Listing, 'names'>> = {}): void {
-    this.#tools = [...tools]
-    this.#names = tools.map((tool) => tool.name)
-    this.#indexed = undefined
-    const refusal = this.native.admit(tools.length)
-    if (refusal) this.#engine.warnOnce('catalog', `${refusal}, so nothing is deferred.`)
-    else this.native.setCatalog({ names: this.#names, ownScope, pinned }, this.#define)
-  }
-
-  /** @internal Takes fresh copies of the same tools, and says whether they are the same, by name. */
-  renew(tools: readonly Tool[]): boolean {
-    const names = this.#names
-    if (tools.length !== names.length) return false
-    for (let at = 0; at < names.length; at++) if (tools[at]!.name !== names[at]) return false
-    this.#tools = tools
-    return true
-  }
-
-  /** @internal Lets go of the definitions until the next `renew` or `setTools`. */
-  release(): void {
-    this.#tools = []
+  /**
+   * Sets every tool that the agent may use, `engine.tools` included. Call it again when they change; loads stay.
+   * @throws If a tool has no name. The old tools then stay.
+   */
+  setTools(tools: readonly Tool[]): void {
+    if (!Array.isArray(tools)) throw new TypeError(`tools must be an array, not ${typeof tools}`)
+    const nameless = tools.findIndex((tool) => typeof nameOf(tool) !== 'string')
+    if (nameless >= 0) throw new TypeError(`tools[${nameless}] has no name`)
+    this.#agent.setTools([...tools])
   }
 
   /** The tools for the next request, in order. Call it once for each request: loads count from here. */
   offer(): Tool[] {
-    const offered = this.native.offer(this.#define)
-    if (offered) return offered.map((position) => this.#tools[position]!)
-    return this.#tools.filter((tool) => !this.#engine.owns(tool.name))
+    const { native, define, tools } = this.#agent
+    const offered = native.plan(null, define).tools?.map((position) => tools[position]!)
+    native.commit(null, define)
+    if (!offered) return tools.filter((tool) => !this.#engine.owns(nameOf(tool)))
+    const isSame = offered.length === this.#offered.length && offered.every((tool, at) => tool === this.#offered[at])
+    if (!isSame) native.handle(requestEvent((this.#offered = [...offered])))
+    return offered
   }
 
-  /** @internal The names of the deferred tools that are not in the list. */
-  unlisted(): string[] {
-    return this.native.unlisted().map((position) => this.#names[position]!)
+  /** The text to send with the next request: the hint, if any tool is deferred. */
+  prompt(): { notes: { name: string; text: string }[] } {
+    const { hint } = this.#agent.native.plan(null, this.#agent.define)
+    return { notes: hint ? [{ name: 'lazy-tools:hint', text: hint }] : [] }
   }
 
-  /** The notes for the next request (the hint, for one), and what becomes of each named prompt section. */
-  prompt(sections: string[] = []): Addon.Prompt {
-    return this.native.prompt(sections, this.#define)
+  /** Reports an answer's usage. `loading: auto` and `status().savings` go by it. */
+  answered({ promptTokens, cachedTokens = 0, outputTokens = 0 }: Usage): void {
+    this.#agent.native.handle({ type: 'Answer', promptTokens, cachedTokens, outputTokens })
+  }
+
+  /** Reports that the history was replaced by a summary, so that the schemas in it are gone. */
+  compacted(): void {
+    this.#agent.native.handle({ type: 'Compaction' })
   }
 
   /** Why the model's direct call of `name` must be refused, or `null` to run it. A refusal loads the tool. */
   gate(name: string): string | null {
-    return this.native.gate(name, this.#define)
+    const denial = this.#agent.native.gate(name, this.#agent.define)
+    if (denial === null && !this.#engine.owns(name)) this.#agent.native.handle({ type: 'Result', name, bytes: 0 })
+    return denial
   }
 
   /** Answers a call of `tool_search`. Rejects, with a message for the model, on malformed or oversized arguments. */
-  search(args: unknown): Promise<Addon.Reply> {
-    return this.#ask(args, (request) => this.native.search(request, this.#define))
-  }
-
-  /** Finds tools, given the arguments of `tool_search`, and loads none. */
-  peek(args: unknown): Promise<Addon.Match[]> {
-    return this.#ask(args, (request) => this.native.peek(request, this.#define))
-  }
-
-  /** Loads tools by name on the program's behalf. */
-  load(names: string | readonly string[]): Promise<Addon.Match[]> {
-    return this.#ask({ tool_names: names }, (request) => this.native.load(request, this.#define))
+  async search(args: unknown): Promise<Reply> {
+    const { receipt, ...reply } = await this.#agent.search(args)
+    this.#replied(0, reply, receipt)
+    return reply
   }
 
   /** Answers a call of `defer_execute_tool`. It runs nothing itself. */
   execute(args: unknown): Execution<Tool> {
-    const { reply, call } = this.native.execute(toJson(args), this.#define)
-    return call ? { reply, call: { ...call, tool: this.#tools[call.tool]! } } : { reply }
+    const { reply: logged, call } = this.#agent.execute(args)
+    const { receipt, ...reply } = logged
+    this.#replied(1, reply, receipt)
+    return call ? { reply, call: { ...call, tool: this.#agent.tools[call.tool]! } } : { reply }
+  }
+
+  /** Finds tools, given the arguments of `tool_search`, and loads none. */
+  peek(args: unknown): Promise<Match[]> {
+    return this.#agent.peek(args)
+  }
+
+  /** Loads tools by name on the program's behalf. */
+  load(names: string | readonly string[]): Promise<Match[]> {
+    return this.#agent.load(names)
   }
 
   /** What is visible, loaded and deferred, and why. */
-  status(): Addon.Status {
-    return this.native.status(this.#define)
+  status(): Status {
+    return this.#agent.status()
   }
 
-  /** Frees this agent's share of the native memory now, not at some later garbage collection. */
+  /** Frees this agent's share of the native memory now. Every other method throws from then on. */
   close(): void {
-    this.native.close()
-    this.#tools = this.#names = []
-    this.#indexed = undefined
+    this.#agent.close()
+    this.#offered = []
   }
 
-  /** @internal Runs `/lazy-tools`. */
-  async command(input: string): Promise<string> {
-    const command = new (loadAddon().Command)(input)
-    if (command.needsIndex) await this.index()
-    return this.native.command(command, this.#define)
-  }
-
-  /** @internal Indexes the current tools without holding up the event loop. */
-  async index(): Promise<void> {
-    const indexed = (this.#indexed ??= this.#buildIndex())
-    await indexed
-    if (this.#indexed !== indexed) await this.index()
-  }
-
-  async #ask<Answer>(args: unknown, answer: (request: Addon.SearchRequest) => Answer): Promise<Answer> {
-    const request = new (loadAddon().SearchRequest)(toJson(args, bounded))
-    if (request.needsIndex) await this.index()
-    return answer(request)
-  }
-
-  *#encode(): Generator<string> {
-    // Past the tool limit the addon holds no catalog, so an index would find nothing.
-    const [tools, count] = [this.#tools, this.native.toolCount]
-    for (let at = 0; at < count; at += SLICE) yield encodeTools(tools.slice(at, at + SLICE))
-  }
-
-  async #buildIndex(): Promise<void> {
-    const names = this.#names
-    const builder = new (loadAddon().IndexBuilder)(this.#engine.native)
-    for (const slice of this.#encode()) {
-      builder.add(slice)
-      await new Promise(setImmediate)
-    }
-    const built = await builder.build()
-    if (names === this.#names) this.#adopt(built)
-  }
-
-  #adopt(built: Addon.BuiltIndex): void {
-    const warning = this.native.setIndex(built)
-    if (warning) this.#engine.warnOnce('lexicon', warning)
+  /** Tells the ledger of a reply by the tool at `own` in `engine.tools`, as a host's log would. */
+  #replied(own: number, { text }: Reply, receipt: object): void {
+    const { name } = this.#engine.tools[own]!
+    this.#agent.native.handle({ type: 'Result', name, bytes: Buffer.byteLength(text), meta: JSON.stringify(receipt) })
   }
 }

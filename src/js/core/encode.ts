@@ -1,17 +1,8 @@
 import { packageFile } from './addon.ts'
+import { type AnyTool, plainTool } from './shapes.ts'
 
 /** The file of related words that ships with the package. */
 export const LEXICON_PATH: string = packageFile('data/lexicon.bin')
-
-/** A tool, as far as search reads it. */
-export interface ToolDefinition {
-  readonly name: string
-  readonly description?: string | undefined
-  /** Its JSON Schema. */
-  readonly parameters?: unknown
-  /** Extra search words, which count about as much as the name. */
-  readonly keywords?: readonly string[] | undefined
-}
 
 /** The most characters sent of each field; `MAX_FIELD_CHARS` in `src/search/tool.rs`. */
 const MAX_FIELD_CHARS = 2048
@@ -29,9 +20,9 @@ const MAX_ITEMS = 256
  * Writes a bounded part of each tool as the one string that `decode_tools` reads: name, description, keywords and
  * parameter text, each ended by NUL. Whatever is not text counts as empty, so no definition makes it throw.
  */
-export function encodeTools(tools: readonly ToolDefinition[]): string {
+export function encodeTools(tools: readonly AnyTool[]): string {
   const fields: string[] = []
-  for (const tool of tools) {
+  for (const tool of tools.map(plainTool)) {
     fields.push(field(tool?.name), field(tool?.description), field(words(tool?.keywords)))
     fields.push(field(parameterText(tool?.parameters as Schema | undefined)))
   }

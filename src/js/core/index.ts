@@ -1,7 +1,7 @@
 /** The engine, for any Node program: search, the policy and each agent's loaded set. It needs no DSH. */
 
-export type { Explanation, Match, Reply, Savings, Status, ToolStatus, WordMatch } from '#addon'
-export { AgentTools, type Execution } from './agent-tools.ts'
-export type { ToolDefinition } from './encode.ts'
-export { Engine, type EngineOptions, type Settings } from './engine.ts'
+export type { Explanation, Match, Savings, ServerStatus, Status, ToolStatus, WordMatch } from '#addon'
+export { AgentTools, type Execution, type Reply, type Usage } from './agent-tools.ts'
+export { Engine, type EngineOptions, type OwnTool, type Settings } from './engine.ts'
+export type { ToolDefinition, AnyTool } from './shapes.ts'
 export { ToolIndex, type SearchHit, type SearchOptions } from './tool-index.ts'

@@ -1,5 +1,5 @@
 import type * as Addon from '#addon'
-import type { ToolDefinition } from './encode.ts'
+import { plainTool, type AnyTool } from './shapes.ts'
 
 /** Well past every limit, so that the addon still sees a breach and names it, without reading megabytes first. */
 const MAX_CHARS = 40_000
@@ -10,12 +10,17 @@ export function isRefusal(error: unknown): error is Error {
   return (error as { code?: unknown } | undefined)?.code === 'InvalidArg'
 }
 
+/** An error that the caller's input caused. */
+export function refusal(message: string, cause?: unknown): Error {
+  return Object.assign(new Error(message, { cause }), { code: 'InvalidArg' })
+}
+
 /** `JSON.stringify`, with a refusal for a value that is cyclic or nested too deep. */
 export function toJson(value: unknown, replacer?: (key: string, value: unknown) => unknown): string {
   try {
     return JSON.stringify(value, replacer) ?? 'null'
   } catch (cause) {
-    throw Object.assign(new Error('the input is cyclic or nested too deep', { cause }), { code: 'InvalidArg' })
+    throw refusal('the input is cyclic or nested too deep', cause)
   }
 }
 
@@ -26,7 +31,8 @@ export function bounded(_key: string, value: unknown): unknown {
 }
 
 /** What the addon reads of one tool. A schema that JSON cannot hold is left out; the tool still loads. */
-export function definitionOf({ name, description, parameters }: ToolDefinition): Addon.Definition {
+export function definitionOf(tool: AnyTool): Addon.Definition {
+  const { name, description, parameters } = plainTool(tool)
   const start = typeof description === 'string' ? description.slice(0, MAX_CHARS) : ''
   try {
     return { description: start, json: JSON.stringify({ name, description: start, parameters }) }

@@ -1,6 +1,7 @@
 import type * as Addon from '#addon'
 import { loadAddon } from './addon.ts'
-import { encodeTools, LEXICON_PATH, type ToolDefinition } from './encode.ts'
+import { encodeTools, LEXICON_PATH } from './encode.ts'
+import { nameOf, type AnyTool } from './shapes.ts'
 
 /** One tool that a search found. */
 export interface SearchHit {
@@ -32,12 +33,12 @@ export class ToolIndex {
    * matches plain keywords.
    * @throws If `tools` is not an array of at most 100,000.
    */
-  constructor(tools: readonly ToolDefinition[]) {
+  constructor(tools: readonly AnyTool[]) {
     if (!Array.isArray(tools)) throw new TypeError(`tools must be an array, not ${typeof tools}`)
     let encoded = 0
     const nextSlice = (): string => encodeTools(tools.slice(encoded, (encoded += SLICE)))
     this.#index = new (loadAddon().ToolIndex)(tools.length, nextSlice, LEXICON_PATH)
-    this.#names = tools.map((tool) => tool?.name)
+    this.#names = tools.map(nameOf)
     if (this.#index.warning && !hasWarned) {
       hasWarned = true
       process.emitWarning(this.#index.warning, 'LazyToolsWarning')

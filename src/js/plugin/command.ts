@@ -5,14 +5,14 @@ import type { Runtime } from './runtime.ts'
 export function createCommand(runtime: Runtime): Command {
   return {
     name: COMMAND_NAME,
-    description: 'Show which tools are visible, deferred and loaded, or search and load them',
-    input: { hint: '[search <words> | load <name>]' },
-    handler: ({ agent, rawInput }) =>
-      runtime
-        .ask(runtime.find(agent.session), (tools) => tools.command(rawInput))
-        .then(
-          (text) => ({ kind: 'success', text }),
-          (error: Error) => ({ kind: 'error', text: error.message }),
-        ),
+    description: 'Show which tools are hidden and what that has saved, or search and load them',
+    input: { hint: '[help | why | search <words> | load <name>]' },
+    async handler({ agent, rawInput }) {
+      try {
+        return { kind: 'success', text: await runtime.expect(agent).ask((tools) => tools.command(rawInput)) }
+      } catch (error) {
+        return { kind: 'error', text: (error as Error).message }
+      }
+    },
   }
 }

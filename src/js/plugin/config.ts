@@ -1,6 +1,14 @@
 import type { Settings } from '../core/index.ts'
 
-const DESCRIPTIONS: Record<keyof Settings, string> = {
+/** The engine's settings, and those that need DSH. */
+export interface Config extends Settings {
+  autoTune?: boolean
+  autoTuneTopN?: number
+  autoTuneWindowDays?: number
+  deferInPtc?: boolean
+}
+
+const DESCRIPTIONS: Record<keyof Config, string> = {
   defer: 'Names or Defer(pattern) to keep out of the request. Default: everything',
   noDefer: 'Names or NoDefer(pattern) that stay in the request. Default: the core tools',
   deferToolLoading: 'false turns the plugin off',
@@ -20,8 +28,6 @@ type StandardSchema = { '~standard': { validate: Validate } }
 
 // An optional peer, which a linked checkout on DSH 0.1 may not be able to import.
 const schemastery = await import('@deepseek-ai/schemastery').catch(() => undefined)
-
-export type Config = Settings
 
 /** Describes the settings to the host. It accepts any value and fills in nothing: the addon checks them at load. */
 export const Config: object | undefined = schemastery?.default.object(

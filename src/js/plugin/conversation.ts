@@ -1,56 +1,135 @@
 import type * as Addon from '#addon'
-import { AgentTools } from '../core/index.ts'
-import { areContextsSuppressed } from './host/assemblies.ts'
+import { AgentHandle } from '../core/internal/agent-handle.ts'
+import type { EngineHandle } from '../core/internal/engine-handle.ts'
+import { isRefusal } from '../core/json.ts'
+import type { Assemblies } from './host/assemblies.ts'
 import { Filter } from './host/filter.ts'
 import type { Hider } from './host/hider.ts'
-import { eventsOf, LogReader, messageOf, textOf } from './host/log.ts'
+import { eventsOf, LogReader, messageEvent, noticeMessage, textOf } from './host/log.ts'
 import { Mask } from './host/mask.ts'
-import { amend, rewrite } from './host/prompt.ts'
-import { addsToolsNatively, isPlanning, type Model, modelOf } from './host/route.ts'
+import { amend, callable, isSamePrompt, rewrite, sectionsOf } from './host/prompt.ts'
+import type { Registry } from './host/registry.ts'
+import { Resender } from './host/resend.ts'
+import { addsToolsNatively, modelOf } from './host/route.ts'
 import type * as Dsh from './host/types.ts'
-import { ownTools } from './own-tools.ts'
-import type { Runtime } from './runtime.ts'
+import { type Caller, OwnTools, type Question } from './own-tools.ts'
+import type { Reporter } from './report.ts'
 
-/** One live agent: forwards what happens to it to the addon, and the addon's answers to its hider. */
-export class Conversation {
+type Entered = Extract<Dsh.StepDecision, { kind: 'enter' }>
+
+/** What all conversations share. */
+export interface Surroundings {
+  readonly host: Dsh.Host
+  readonly engine: EngineHandle
+  readonly reporter: Reporter
+  readonly registry: Registry
+  readonly assemblies: Assemblies
+  parentOf(agent: Dsh.Agent): Conversation | undefined
+}
+
+/** One live agent: tells the addon what happens to it, and applies the addon's plans. */
+export class Conversation implements Caller {
   readonly agent: Dsh.Agent
-  readonly tools: AgentTools<Dsh.ToolSchema>
-  readonly route: Addon.Route = { nativeAdditions: false, codeMode: false, contextsSuppressed: false }
-  readonly #runtime: Runtime
+  readonly tools: AgentHandle<Dsh.ToolSchema>
+  readonly #surroundings: Surroundings
+  readonly #ownTools: OwnTools
   readonly #log = new LogReader()
+  #route: Addon.Route = { nativeAdditions: false, codeMode: false, isMasked: false, runsOnlyDeclared: false }
+  #sections: Addon.Section[] = []
+  /** Absent while the settings leave this agent alone. */
   #hider: Hider | undefined
   /** The registry's version when the hider was chosen. */
   #chosenAt = -1
-  #users = 0
-  #model: Model = {}
   /** The open step's assembly, as the host made it and as the host now holds it. */
   #step: { source: Dsh.Assembly; held: Dsh.Assembly } | undefined
+  /** Present from a refusal until the next step, whose own request is repaired. */
+  #resender: Resender | undefined
+  #isOn = true
+  #fault: string | undefined
 
-  constructor(runtime: Runtime, agent: Dsh.Agent) {
-    this.#runtime = runtime
+  constructor(surroundings: Surroundings, agent: Dsh.Agent) {
+    this.#surroundings = surroundings
     this.agent = agent
-    this.tools = new AgentTools(runtime.engine)
-    for (const event of eventsOf(agent.session)) {
+    this.tools = new AgentHandle(surroundings.engine)
+    this.#ownTools = new OwnTools(this, surroundings.registry)
+  }
+
+  /** Replays the log. */
+  start(): void {
+    const { session } = this.agent
+    for (const event of eventsOf(session)) {
       if (event.type === 'user/message' && event.surfaceOp === 'append') this.#hear(event.data as Dsh.Message)
       this.#record(event)
     }
-    if (agent.session.header.origin === 'subagent') this.tools.native.signal('subagent')
+    if (session.header.origin === 'subagent') this.tools.native.handle({ type: 'Subagent' })
     this.#chooseHider()
+    // Our tools otherwise wait for the first step, so that a plugin with a `tool_search` of its own can register it.
+    if (this.#log.isInStep && this.#hider) this.#ownTools.register()
   }
 
-  /** A PTC agent is left alone unless `deferInPtc` is set. */
-  get #isIdle(): boolean {
-    return this.route.codeMode && !this.#runtime.defersInPtc
+  /** Undoes everything, which leaves every tool visible and callable. */
+  stop(): void {
+    if (!this.#isOn) return
+    this.#isOn = false
+    const step = this.#step
+    const undos = [
+      () => step && amend(step.held, this.withoutOwnTools(step.source)),
+      () => this.#hider?.dispose(),
+      () => this.#ownTools.unregister(),
+      () => this.tools.close(),
+    ]
+    for (const undo of undos) {
+      try {
+        undo()
+      } catch (fault) {
+        this.#surroundings.reporter.leftAlone(fault)
+      }
+    }
+    this.#hider = this.#step = this.#resender = undefined
+  }
+
+  /** Leaves this agent alone from now on, and says why. */
+  readonly fail = (fault: unknown): undefined => {
+    if (this.#isOn) this.#fault = this.#surroundings.reporter.leftAlone(fault)
+    this.stop()
+  }
+
+  /** Runs a hook's work. A fault affects only this agent, and never reaches the host. */
+  guard<Result>(work: () => Result): Result | undefined {
+    try {
+      return this.#isOn ? work() : undefined
+    } catch (fault) {
+      return this.fail(fault)
+    }
+  }
+
+  async guardAsync<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    return this.guard(work)?.catch(this.fail)
+  }
+
+  /** Asks something for a caller who awaits the answer. Bad input rejects, and harms nothing. */
+  async ask<Answer>(question: Question<Answer>): Promise<Answer> {
+    try {
+      await this.#hider?.refresh()
+      return await question(this.tools)
+    } catch (error) {
+      if (this.#isOn && isRefusal(error)) throw new Error(error.message, { cause: error })
+      this.fail(error)
+      const reloaded = 'lazy-tools was reloaded or turned off during this call. Try again.'
+      throw new Error(this.#fault ?? reloaded, { cause: error })
+    }
   }
 
   onEvent(event: Dsh.SessionEvent): void {
     const recorded = this.#record(event)
-    if (recorded?.type === 'Call') this.#hider?.expose(recorded.name)
-    if (recorded?.type === 'Compaction' || recorded?.type === 'Pruning') this.#amend()
+    if (recorded?.type === 'Call') this.expose(recorded.name)
     if (event.type === 'step/end' || event.type === 'turn/end') this.#step = undefined
-    if (event.type === 'turn/start') this.#chosenAt = -1
+    if (event.type === 'turn/start' || event.type === 'turn/end') {
+      // A change of preset swaps an idle agent's tools without telling the registry's listeners.
+      this.#chosenAt = -1
+      this.#hider?.invalidate()
+    }
     if (event.type === 'turn/start' || event.type === 'step/end') this.#beforeStep()
-    if (event.type === 'turn/end' && this.#users === 0) this.#hider?.rest()
   }
 
   onClaimed(message: Dsh.Message): void {
@@ -58,56 +137,76 @@ export class Conversation {
     this.#beforeStep()
   }
 
-  /** Takes in the messages that other plugins added to the step after its assembly. */
-  onStep(added: readonly Dsh.Message[]): void {
-    for (const message of added) this.#hear(message)
-    if (this.#inherit() || added.length > 0) this.#amend()
-  }
-
-  onResult(call: Dsh.ToolCall, { isError, content, value }: Dsh.ToolResult): void {
-    if (isError || !this.#log.openCalls.has(call.rootCallId ?? call.callId)) return
-    const startedJob = typeof value === 'object' && value !== null && 'jobId' in value
-    this.tools.native.hearResult({ tool: call.name, text: textOf(content), startedJob }, () => JSON.stringify(value))
-  }
-
-  /** Reads an assembly that was begun at the registry's `version`. */
-  async observe(assembly: Dsh.Assembly, context: Dsh.AssembleContext, version: number): Promise<void> {
-    const model = modelOf(assembly, context)
-    if (model.provider !== this.#model.provider || model.model !== this.#model.model) {
-      this.#model = model
-      this.#updateRoute({ nativeAdditions: await addsToolsNatively(this.#runtime.host, model) })
+  /** The assembly that the model should get in place of `source`, which was begun at the registry's `version`. */
+  async onAssembly(source: Dsh.Assembly, context: Dsh.AssembleContext, version: number): Promise<Dsh.Assembly> {
+    const { host, assemblies } = this.#surroundings
+    const model = modelOf(source, context)
+    if (model && model.id !== this.#route.model) {
+      this.#setRoute({ model: model.id, nativeAdditions: await addsToolsNatively(host, model) })
     }
-    const contextsSuppressed = areContextsSuppressed(assembly)
-    if (contextsSuppressed !== this.route.contextsSuppressed) this.#updateRoute({ contextsSuppressed })
-    this.#hider?.observe(assembly, version)
+    if (!this.#hider) return source
+    this.#hider.observe(source, version)
+    this.#setPrompt(source)
+    if (assemblies.isInspection(context)) return source
+    this.#step = { source, held: this.#rewrite(source, this.#plan()) }
+    return this.#step.held
   }
 
-  /** The assembly that the model should get in place of `source`, which has been observed. */
-  present(source: Dsh.Assembly): Dsh.Assembly {
-    if (this.#isIdle) return source
-    if (isPlanning(this.#runtime.host, this.agent, source)) this.tools.native.signal('plan')
-    this.#step = { source, held: this.#rewrite(source) }
-    return this.#step.held
+  /** Takes in the messages that other plugins added after the assembly, then commits to the step's request. */
+  onStep({ messages: claimed, step }: Dsh.Step, decision: Entered): Entered {
+    for (const message of decision.messages) if (!claimed.includes(message)) this.#hear(message)
+    this.#resender = undefined
+    // With no message the host ends the turn here, unless the model is waiting for results.
+    const willSend = decision.messages.length > 0 || (step > 1 && claimed.length === 0)
+    if (!this.#step || !willSend) return decision
+    this.#inherit()
+    const plan = this.#plan()
+    amend(this.#step.held, this.#rewrite(this.#step.source, plan))
+    this.tools.native.commit(this.#hider?.fixedTools(), this.tools.define)
+    return {
+      ...decision,
+      ...(plan.notice && { messages: [...decision.messages, noticeMessage(plan.notice)] }),
+      ...(plan.startsSeries && { startsRequestSeries: true }),
+    }
+  }
+
+  /** Prepares another try of the request that has just failed, and says whether we want one. */
+  onFailure(isRetriedAnyway: boolean): boolean {
+    const withdrawn = this.tools.native.retry()
+    if (!this.#step || !(withdrawn || isRetriedAnyway)) return false
+    if (withdrawn) {
+      if (this.#ownTools.areRegistered) this.#ownTools.register()
+      this.#resender = new Resender(this.agent.session, withdrawn, this.#ownTools.searchName)
+    }
+    const sent = this.#step.held.tools
+    const { notice } = this.#plan(sent ? this.#positionsOf(sent) : undefined)
+    if (notice) this.agent.session.append('user/message', noticeMessage(notice), { surfaceOp: 'append' })
+    return withdrawn !== null
+  }
+
+  get isRepairing(): boolean {
+    return this.#resender !== undefined
+  }
+
+  /** Sends `request` with the repairs made, if it is this conversation's. */
+  sendRepaired(request: Dsh.ModelRequest): AsyncIterable<unknown> | undefined {
+    return this.#resender?.send(this.#surroundings.host, request)
   }
 
   /** Why the host must not run `call`, if it is the model's own and its request did not offer the tool. */
   async gate(call: Dsh.ToolCall): Promise<string | null> {
     const isModels = call.parent === undefined && this.#log.openCalls.get(call.callId) === call.name
-    if (!isModels || this.#isIdle) return null
+    if (!isModels || !this.#hider) return null
     // A host that cannot assemble reports that itself, at its next step. The last catalog will do until then.
-    await this.#hider?.refresh()?.catch(() => {})
-    return this.tools.gate(call.name)
+    await this.#hider.refresh()?.catch(() => {})
+    return this.tools.native.gate(call.name, this.tools.define)
   }
 
-  /** Runs `work` between assemblies, with `tools` up to date and their definitions at hand until it ends. */
-  async withTools<Result>(work: () => Promise<Result>): Promise<Result> {
-    this.#users++
-    try {
-      await this.#hider?.refresh()
-      return await work()
-    } finally {
-      this.#users--
-    }
+  onResult(call: Dsh.ToolCall, { isError, content, value }: Dsh.ToolResult): void {
+    if (isError || !this.#log.openCalls.has(call.rootCallId ?? call.callId)) return
+    const startedJob = typeof value === 'object' && value !== null && 'jobId' in value
+    const outcome = { tool: call.name, text: textOf(content), startedJob }
+    this.tools.native.handleOutcome(outcome, () => JSON.stringify(value) ?? '', this.tools.define)
   }
 
   /** Lets the host run a loaded tool for the rest of this step. */
@@ -115,62 +214,79 @@ export class Conversation {
     this.#hider?.expose(name)
   }
 
-  dispose(): void {
-    this.#hider?.dispose()
-    this.#hider = this.#step = undefined
-    this.tools.close()
+  /** An assembly that was begun before a fault still lists our tools, which are gone. */
+  withoutOwnTools(assembly: Dsh.Assembly): Dsh.Assembly {
+    const tools = assembly.tools?.filter(({ name }) => !this.#ownTools.wasRegistered(name))
+    return tools ? { ...assembly, tools } : assembly
   }
 
   #hear(message: Dsh.Message): void {
-    this.tools.native.hear(messageOf(message, this.agent.session))
+    const event = messageEvent(message, this.agent.session)
+    if (event) this.tools.native.handle(event)
   }
 
-  #record(event: Dsh.SessionEvent): Addon.LogEvent | undefined {
+  #record(event: Dsh.SessionEvent): Addon.Event | undefined {
     const recorded = this.#log.read(event)
-    if (recorded) this.tools.native.record(recorded)
+    if (recorded) this.tools.native.handle(recorded)
     return recorded
   }
 
   #beforeStep(): void {
     this.#chooseHider()
-    if (this.#isIdle) return
-    this.#runtime.assemblies.goFirst()
+    if (!this.#hider) return
+    this.#surroundings.assemblies.goFirst()
     this.#inherit()
-    if (isPlanning(this.#runtime.host, this.agent)) this.tools.native.signal('plan')
-    this.#hider?.beforeStep()
+    this.#hider.beforeStep()
   }
 
   /** A preset can put an agent in PTC mode, or take it out, at any time between steps. */
   #chooseHider(): void {
-    const { registry, assemblies } = this.#runtime
-    const codeMode = this.#chosenAt === registry.version ? this.route.codeMode : registry.isCodeMode(this.agent)
+    const { registry, assemblies } = this.#surroundings
+    const codeMode = this.#chosenAt === registry.version ? this.#route.codeMode : registry.isCodeMode(this.agent)
     this.#chosenAt = registry.version
-    const Kind = codeMode || !assemblies.carryTools ? Mask : Filter
-    if (this.#hider instanceof Kind && codeMode === this.route.codeMode) return
-    if (!assemblies.carryTools && !registry.canMask) throw new Error('this version of DSH has no way to hide a tool')
+    const isMasked = codeMode || !assemblies.carryTools
+    if (this.#hider && codeMode === this.#route.codeMode && isMasked === this.#route.isMasked) return
 
     this.#hider?.dispose()
-    this.#updateRoute({ codeMode })
+    this.#hider = undefined
+    this.#ownTools.unregister()
+    this.#setRoute({ codeMode, isMasked, runsOnlyDeclared: registry.takesBatches })
+    if (this.tools.native.isExempt) return
+    if (isMasked && !registry.canMask) throw new Error('this version of DSH has no way to hide a tool')
     const { agent, tools } = this
     const inspect = (): Promise<void> => assemblies.inspect(agent)
-    this.#hider = new Kind({ agent, tools, registry, ownTools: ownTools(this.#runtime, this), inspect })
+    this.#hider = new (isMasked ? Mask : Filter)({ agent, tools, registry, ownTools: this.#ownTools, inspect })
   }
 
-  #updateRoute(change: Partial<Addon.Route>): void {
-    this.tools.native.setRoute(Object.assign(this.route, change))
+  #setRoute(change: Partial<Addon.Route>): void {
+    this.#route = { ...this.#route, ...change }
+    this.tools.native.handle({ type: 'Route', route: this.#route })
   }
 
-  /** A fork's log ends with its parent's last whole turn, so the loads of the open one come from the live parent. */
-  #inherit(): boolean {
-    const parent = this.#runtime.parentOf(this.agent)
-    return parent !== undefined && this.tools.native.inherit(parent.tools.native)
+  #setPrompt(assembly: Dsh.Assembly): void {
+    const sections = sectionsOf(assembly)
+    if (isSamePrompt(sections, this.#sections)) return
+    this.#sections = sections
+    this.tools.native.handle({ type: 'Prompt', sections })
   }
 
-  #rewrite(source: Dsh.Assembly): Dsh.Assembly {
-    return rewrite(source, this.#hider ? this.#hider.toolsFor(source) : source.tools, this.tools)
+  #inherit(): void {
+    const parent = this.#surroundings.parentOf(this.agent)
+    if (parent && parent.#isOn) this.tools.native.inherit(parent.tools.native)
   }
 
-  #amend(): void {
-    if (this.#step) amend(this.#step.held, this.#rewrite(this.#step.source))
+  #plan(fixedTools = this.#hider?.fixedTools()): Addon.Plan {
+    return this.tools.native.plan(fixedTools, this.tools.define)
+  }
+
+  #positionsOf(listed: readonly Dsh.ToolSchema[]): number[] {
+    const names = new Set(listed.map((tool) => tool.name))
+    return this.tools.tools.flatMap((tool, position) => (names.has(tool.name) ? [position] : []))
+  }
+
+  #rewrite(source: Dsh.Assembly, plan: Addon.Plan): Dsh.Assembly {
+    const loaded = plan.tools?.slice(plan.visibleCount).map((position) => this.tools.tools[position]!.name) ?? []
+    const listed = this.#hider?.toolsFor(source, plan)?.map((tool) => callable(tool, loaded))
+    return rewrite(source, plan.sections, listed)
   }
 }

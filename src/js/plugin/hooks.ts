@@ -1,78 +1,73 @@
 import type { Conversation } from './conversation.ts'
-import { startSeries } from './host/log.ts'
-import type { Assembly, Session } from './host/types.ts'
+import type { Agent, Events } from './host/types.ts'
 import type { Runtime } from './runtime.ts'
 
 const FIRST = { prepend: true }
 
-/** Forwards the host's events. Each listener is an effect of the plugin's context, and goes when that does. */
+/** Forwards the host's events to their conversations. No fault of ours comes back from a listener. */
 export function listen(runtime: Runtime): void {
-  const { host, registry, assemblies } = runtime
+  const { host, registry, assemblies, effects } = runtime
 
-  function forward<Result>(session: Session | undefined, work: (to: Conversation) => Result): Result | undefined {
-    const conversation = runtime.find(session)
-    return conversation && runtime.guard(() => work(conversation))
+  function on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: typeof FIRST): void {
+    effects.add(host.on(name, listener, options))
   }
 
-  /** An assembly that was begun before a fault still lists our tools, which are gone. */
-  function withoutOurs(assembly: Assembly): Assembly {
-    const tools = assembly.tools?.filter(({ name }) => !runtime.engine.owns(name))
-    return tools ? { ...assembly, tools } : assembly
+  const of = (owner: { agent?: Agent }): Conversation | undefined =>
+    runtime.guard(() => runtime.find(owner.agent?.session))
+
+  function forward<Result>(to: Conversation | undefined, work: (to: Conversation) => Result): Result | undefined {
+    return to?.guard(() => work(to))
   }
 
-  host.on('agent/created', ({ agent }) => runtime.attach(agent))
-  host.on('agent/disposed', ({ agent }) => runtime.detach(agent.session))
-  host.on('session/event', (session, event) => forward(session, (to) => to.onEvent(event)))
-  host.on('agent/inbox/claimed', ({ agent, message }) => forward(agent.session, (to) => to.onClaimed(message)))
-  host.on('tools/result', (call, result) => forward(call.agent?.session, (to) => to.onResult(call, result)))
+  effects.add(registry.listen())
+  on('agent/created', (created) => runtime.guard(() => runtime.attach(created.agent)))
+  on('agent/disposed', (disposed) => runtime.guard(() => runtime.detach(disposed.agent.session)))
+  on('session/event', (session, event) => forward(runtime.find(session), (to) => to.onEvent(event)))
+  on('agent/inbox/claimed', (claim) => forward(of(claim), (to) => to.onClaimed(claim.message)))
+  on('tools/result', (call, result) => forward(of(call), (to) => to.onResult(call, result)))
 
-  assemblies.listen(async (_unfinished, context, next) => {
+  const present: Events['system-prompt/assemble'] = async (_unfinished, context, next) => {
     const { version } = registry
-    const conversation = runtime.find(context.agent?.session)
+    const conversation = of(context)
     const assembly = await next()
     if (!conversation) return assembly
-    try {
-      await conversation.observe(assembly, context, version)
-      return assemblies.isInspection(context) ? assembly : conversation.present(assembly)
-    } catch (fault) {
-      runtime.fail(fault)
-      return withoutOurs(assembly)
-    }
-  })
+    const presented = await conversation.guardAsync(() => conversation.onAssembly(assembly, context, version))
+    return presented ?? conversation.withoutOwnTools(assembly)
+  }
+  effects.add(assemblies.listen(present))
 
-  host.on(
+  on(
     'agent/pre-step',
-    async ({ agent, messages }, next) => {
+    async (step, next) => {
       const decision = await next()
       if (decision.kind !== 'enter') return decision
-      const startsSeries = forward(agent.session, (to) => {
-        to.onStep(decision.messages.filter((message) => !messages.includes(message)))
-        return to.tools.native.startsSeries
-      })
-      return startsSeries ? { ...decision, startsRequestSeries: true } : decision
+      return forward(of(step), (to) => to.onStep(step, decision)) ?? decision
     },
     FIRST,
   )
 
   // First, so that no one is asked to approve a call that will be denied.
-  host.on(
+  on(
     'tools/pre-execute',
     async (call, next) => {
-      const reason = await runtime.find(call.agent?.session)?.gate(call).catch(runtime.fail)
+      const conversation = of(call)
+      const reason = await conversation?.guardAsync(() => conversation.gate(call))
       return reason ? { kind: 'deny', reason } : next()
     },
     FIRST,
   )
 
-  host.on('agent/request-error', async ({ agent, failure }, next) => {
+  on('agent/request-error', async (error, next) => {
     const action = await next()
-    return (
-      action ??
-      forward(agent.session, (to) => {
-        if (!to.tools.native.shouldRetryInNewSeries(failure.code)) return undefined
-        startSeries(agent.session)
-        return { kind: 'retry' }
-      })
-    )
+    const shouldRetry = forward(of(error), (to) => to.onFailure(action?.kind === 'retry'))
+    return action ?? (shouldRetry ? { kind: 'retry' } : undefined)
+  })
+
+  on('llm/stream', (request, next) => {
+    for (const conversation of runtime.conversations) {
+      const stream = conversation.isRepairing && forward(conversation, (to) => to.sendRepaired(request))
+      if (stream) return stream
+    }
+    return next()
   })
 }

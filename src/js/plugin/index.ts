@@ -1,16 +1,16 @@
 /** The cordis plugin for DeepSeek Harness. It translates between the host and the addon, which makes every decision. */
 
 import type { Context } from '@deepseek-ai/cordis'
-import { Engine } from '../core/index.ts'
+import { EngineHandle } from '../core/internal/engine-handle.ts'
 import { createCommand } from './command.ts'
 import type { Config } from './config.ts'
 import { listen } from './hooks.ts'
 import type { Host } from './host/types.ts'
-import { report, reportFailure } from './report.ts'
+import { Reporter } from './report.ts'
 import { Runtime } from './runtime.ts'
 import { createService, type LazyTools } from './service.ts'
 
-export type { Match, Savings, Status, ToolStatus } from '../core/index.ts'
+export type { Match, Savings, ServerStatus, Status, ToolStatus } from '../core/index.ts'
 export { Config } from './config.ts'
 export { DEFER_EXECUTE_TOOL_NAME, TOOL_SEARCH_NAME } from './names.ts'
 export type { AgentRef, LazyTools } from './service.ts'
@@ -30,23 +30,29 @@ export const inject = ['tools', 'systemPrompt', 'agents']
  * its default, and after any other fault the host goes on with every tool visible.
  */
 export function apply(ctx: Context, config?: Config): void {
-  try {
-    const engine = new Engine(config, {
-      onWarning: report,
-      onProblem: (problem) => report(`ignoring a setting: ${problem}`),
-    })
-    if (engine.native.enabled) start(ctx as unknown as Host, engine)
-  } catch (error) {
-    reportFailure(error)
-  }
+  start(ctx as unknown as Host, config, new Reporter())
 }
 
-function start(host: Host, engine: Engine): void {
-  const runtime = new Runtime(host, engine)
-  host.effect(() => () => runtime.stop())
-  listen(runtime)
-  host.provide('lazyTools', createService(runtime))
-  host.inject(['commands'], ({ commands }) => void commands.register(createCommand(runtime)))
-  runtime.assemblies.detect()
-  for (const agent of host.agents.list()) runtime.attach(agent)
+/** The plugin under one configuration, if that turns it on and it could start. */
+function start(host: Host, config: unknown, reporter: Reporter): Runtime | undefined {
+  let engine: EngineHandle
+  try {
+    engine = new EngineHandle(config, 'dsh', reporter.warn)
+    for (const problem of engine.native.problems) reporter.warn(`ignoring a setting: ${problem}`)
+    if (!engine.native.enabled) return undefined
+  } catch (fault) {
+    return void reporter.turnedOff(fault)
+  }
+
+  const runtime = new Runtime(host, engine, reporter)
+  runtime.guard(() => {
+    const { effects } = runtime
+    effects.add(host.effect(() => () => runtime.stop()))
+    listen(runtime)
+    effects.add(host.provide('lazyTools', createService(runtime)))
+    const commands = host.inject(['commands'], (own) => void own.commands.register(createCommand(runtime)))
+    effects.add(() => void commands.dispose())
+    for (const agent of host.agents.list()) runtime.attach(agent)
+  })
+  return runtime
 }

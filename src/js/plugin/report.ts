@@ -1,10 +1,32 @@
-/** Writes one line for the user. `ctx.logger` prints nothing in the headless profile, so it goes to stderr. */
-export function report(message: string): void {
-  console.error(`lazy-tools: ${message.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim()}`)
+/** The most messages kept. A fault that hits every agent in its own words must not fill the terminal or the heap. */
+const MAX_MESSAGES = 50
+
+/** Tells the user, once each, what went wrong. `ctx.logger` prints nothing in the headless profile, so it uses stderr. */
+export class Reporter {
+  /** Why the plugin turned itself off, if it did. */
+  fault: string | undefined
+  /** All that was said, for the places where stderr is not seen. */
+  readonly messages = new Set<string>()
+
+  readonly warn = (message: string): void => {
+    const line = message.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim()
+    if (this.messages.has(line) || this.messages.size === MAX_MESSAGES) return
+    this.messages.add(line)
+    console.error(`lazy-tools: ${line}`)
+  }
+
+  turnedOff(fault: unknown): void {
+    this.fault = reasonOf(fault)
+    this.warn(`off, so every tool stays visible: ${this.fault}.`)
+  }
+
+  /** Returns the same news for that conversation's own readers. */
+  leftAlone(fault: unknown): string {
+    this.warn(`off for one conversation, where every tool stays visible: ${reasonOf(fault)}.`)
+    return `lazy-tools is off for this conversation, and no tool is hidden: ${reasonOf(fault)}.`
+  }
 }
 
-/** Says that the plugin is off, why, and what to do if the fault does not say so itself. */
-export function reportFailure(fault: unknown, advice = ''): void {
-  const reason = (fault instanceof Error ? fault.message : String(fault)).slice(0, 600).replace(/\.$/, '')
-  report(`off, so every tool stays visible: ${reason}. ${advice}`)
+function reasonOf(fault: unknown): string {
+  return (fault instanceof Error ? fault.message : String(fault)).slice(0, 600).replace(/\.$/, '')
 }

@@ -1,6 +1,7 @@
 import { loadAddon } from '../core/addon.ts'
 import type { Match, Status } from '../core/index.ts'
 import type { Agent } from './host/types.ts'
+import type { Question } from './own-tools.ts'
 import type { Runtime } from './runtime.ts'
 
 /** A live DSH agent, such as a tool's `exec.agent`. */
@@ -21,11 +22,12 @@ export interface LazyTools {
 }
 
 export function createService(runtime: Runtime): LazyTools {
-  const find = (agent: AgentRef): ReturnType<Runtime['find']> => runtime.find((agent as Agent | undefined)?.session)
+  const ask = async <Answer>(agent: AgentRef, question: Question<Answer>): Promise<Answer> =>
+    runtime.expect(agent as Agent | undefined).ask(question)
   return {
-    search: (agent, query, { limit } = {}) => runtime.ask(find(agent), (tools) => tools.peek({ query, top_k: limit })),
-    load: (agent, names) => runtime.ask(find(agent), (tools) => tools.load(names)),
-    status: (agent) => runtime.ask(find(agent), (tools) => tools.status()),
+    search: (agent, query, { limit } = {}) => ask(agent, (tools) => tools.peek({ query, top_k: limit })),
+    load: (agent, names) => ask(agent, (tools) => tools.load(names)),
+    status: (agent) => ask(agent, (tools) => tools.status()),
     pin(patterns) {
       const pinned = [patterns].flat()
       loadAddon().checkPatterns([...runtime.registry.pinned, ...pinned])

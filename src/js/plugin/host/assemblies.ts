@@ -1,7 +1,4 @@
-import type { Agent, AssembleContext, Assembly, Dispose, Events, Host } from './types.ts'
-
-/** An empty context that a preset's suppression removes with the rest, which is the only way to see that it is on. */
-const CANARY = 'lazy-tools'
+import type { Agent, AssembleContext, Dispose, Events, Host } from './types.ts'
 
 /** Our place in the host's prompt assembly, what its assemblies can do, and those made only to look. */
 export class Assemblies {
@@ -14,7 +11,6 @@ export class Assemblies {
 
   constructor(host: Host) {
     this.#host = host
-    host.systemPrompt.context({ name: CANARY, order: 0, text: '' })
   }
 
   /** Whether a listener can filter an assembly's tools. Assumed until one shows otherwise. */
@@ -28,12 +24,17 @@ export class Assemblies {
     if (this.#carriesTools === undefined) this.inspect().catch(() => {})
   }
 
-  listen(listener: Events['system-prompt/assemble']): void {
+  listen(listener: Events['system-prompt/assemble']): Dispose {
     this.#listener = (assembly, context, next) => {
       this.#carriesTools = Array.isArray(assembly.tools)
       return listener(assembly, context, next)
     }
     this.goFirst()
+    this.detect()
+    return () => {
+      this.#listener = undefined
+      this.#unlisten?.()
+    }
   }
 
   /** Puts our listener ahead of any added since, so that it acts last and never offers a tool that one of them removes. */
@@ -53,8 +54,4 @@ export class Assemblies {
   isInspection(context: AssembleContext): boolean {
     return this.#inspections.has(context)
   }
-}
-
-export function areContextsSuppressed(assembly: Assembly): boolean {
-  return !assembly.contexts.some((context) => context.name === CANARY)
 }

@@ -1,5 +1,7 @@
+import type * as Addon from '#addon'
 import type { Hider, Subject } from './hider.ts'
-import type { Assembly, Dispose, ToolSchema } from './types.ts'
+import { areSameTools } from './registry.ts'
+import type { Assembly, ToolSchema } from './types.ts'
 
 /**
  * Hides tools by leaving them out of the assembly, on hosts whose assembly carries them. The registry stays as it is.
@@ -8,44 +10,47 @@ import type { Assembly, Dispose, ToolSchema } from './types.ts'
  */
 export class Filter implements Hider {
   readonly #subject: Subject
-  readonly #registrations: Dispose[] = []
   #version = -1
-  #hasDefinitions = false
+  #isCurrent = false
 
   constructor(subject: Subject) {
     this.#subject = subject
-    for (const tool of subject.ownTools) this.#registrations.push(subject.registry.register(subject.agent, tool))
   }
 
-  beforeStep(): void {}
+  beforeStep(): void {
+    this.#subject.ownTools.register()
+  }
 
   observe({ tools: listed = [] }: Assembly, version: number): void {
     const { agent, tools, registry } = this.#subject
-    if (version !== this.#version || !tools.renew(listed)) {
-      tools.setTools(listed, { ownScope: registry.ownScope(agent), pinned: registry.pinned })
+    if (version !== this.#version || !areSameTools(listed, tools.tools)) {
+      tools.setTools(registry.shared(listed, version), { ownScope: registry.ownScope(agent), pinned: registry.pinned })
     }
     this.#version = version
-    this.#hasDefinitions = true
+    this.#isCurrent = true
   }
 
-  toolsFor(): ToolSchema[] {
-    return this.#subject.tools.offer()
+  fixedTools(): undefined {}
+
+  toolsFor({ tools: listed }: Assembly, plan: Addon.Plan): ToolSchema[] | undefined {
+    const { tools, ownTools } = this.#subject
+    if (!listed || !plan.tools) return listed?.filter(({ name }) => !ownTools.wasRegistered(name))
+    return plan.tools.flatMap((position) => {
+      const { name } = tools.tools[position]!
+      // The catalog may be from a later look than this assembly.
+      return (listed[position]?.name === name ? listed[position] : listed.find((other) => other.name === name)) ?? []
+    })
+  }
+
+  invalidate(): void {
+    this.#isCurrent = false
   }
 
   refresh(): Promise<void> | undefined {
-    const isCurrent = this.#hasDefinitions && this.#version === this.#subject.registry.version
-    return isCurrent ? undefined : this.#subject.inspect()
+    return this.#isCurrent && this.#version === this.#subject.registry.version ? undefined : this.#subject.inspect()
   }
 
   expose(): void {}
 
-  /** Each assembly holds its own copy of every schema, which an idle agent should not keep alive. */
-  rest(): void {
-    this.#subject.tools.release()
-    this.#hasDefinitions = false
-  }
-
-  dispose(): void {
-    for (const unregister of this.#registrations.splice(0)) unregister()
-  }
+  dispose(): void {}
 }

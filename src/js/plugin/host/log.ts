@@ -1,11 +1,22 @@
 import type * as Addon from '#addon'
+import { requestEvent } from '../../core/internal/agent-handle.ts'
 import { COMMAND_NAME } from '../names.ts'
-import type { Block, Message, Session, SessionEvent } from './types.ts'
+import { modelId } from './route.ts'
+import type { Block, Message, Session, SessionEvent, ToolSchema } from './types.ts'
 
 /** How much of each end of a long text is read for tool names. */
 const EDGE_CHARS = 32_000
-/** Enough of an error to tell our denial, and whether a schema follows it. */
-const ERROR_CHARS = 500
+/** Enough of an error to hold our denial and its schema. */
+const ERROR_CHARS = 33_000
+/** Enough of a provider's message to name what it refused. */
+const FAILURE_CHARS = 4000
+
+/** The kind of source of our notices. */
+const NOTICE_SOURCE = 'lazy-tools'
+
+interface Chunk {
+  reason?: { failure?: { code?: unknown; message?: unknown } }
+}
 
 interface ResultMessage {
   source: { callId: string }
@@ -16,10 +27,13 @@ interface ResultMessage {
 
 /** The fields that we read, of any event. */
 interface EventData {
-  header: { tools?: readonly { name: string }[] }
+  header: { tools?: readonly ToolSchema[]; config?: { provider?: string; model?: string } }
   reason?: string
   startsSeries?: boolean
-  usage?: { inputTokens: number; cacheReadTokens?: number; cacheWriteTokens?: number }
+  usage?: { inputTokens: number; cacheReadTokens?: number; cacheWriteTokens?: number; outputTokens?: number }
+  /** On 0.1 each chunk is an event; from 0.2 a failed attempt holds them all. */
+  chunk?: Chunk
+  stream?: readonly { chunk?: Chunk }[]
   message: ResultMessage
   source: Message['source']
   callId: string
@@ -27,27 +41,37 @@ interface EventData {
   args?: string
   meta?: { lazyTools?: unknown }
   provider?: string
+  content?: readonly Block[]
 }
 
 /** Translates one conversation's log, of any version, for the addon. */
 export class LogReader {
   /** The tools that the model has called and that have not answered yet, by call id. */
   readonly openCalls = new Map<string, string>()
+  isInStep = false
 
-  read(event: SessionEvent): Addon.LogEvent | undefined {
+  read(event: SessionEvent): Addon.Event | undefined {
     const data = event.data as EventData
     switch (event.type) {
+      case 'step/start':
+        this.isInStep = true
+        return undefined
+      case 'step/end':
+        this.isInStep = false
+        return { type: 'StepEnd' }
       case 'request/header': {
-        const tools = data.header.tools?.map((tool) => tool.name) ?? []
-        return { type: 'Request', tools, startsSeries: data.reason === 'series' || data.startsSeries === true }
+        const { tools = [], config } = data.header
+        return requestEvent(tools, config && modelId(config), data.reason === 'series' || data.startsSeries === true)
       }
       case 'developer/message':
         return data.message.content.some((block) => block.type === 'tool-addition') ? { type: 'Addition' } : undefined
+      case 'assistant/chunk':
       case 'assistant/attempt':
-        return { type: 'Failure' }
+        return failureIn(data.chunk ?? data.stream?.at(-1)?.chunk)
       case 'assistant/message': {
-        const { inputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0 } = data.usage ?? {}
-        return { type: 'Answer', promptTokens: inputTokens + cacheReadTokens + cacheWriteTokens }
+        const { inputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0, outputTokens = 0 } = data.usage ?? {}
+        const promptTokens = inputTokens + cacheReadTokens + cacheWriteTokens
+        return { type: 'Answer', promptTokens, cachedTokens: cacheReadTokens, outputTokens }
       }
       case 'tool/call':
         this.openCalls.set(data.callId, data.name)
@@ -56,9 +80,9 @@ export class LogReader {
         return this.#result(data)
       case 'tool/ptc-dispatch':
       case 'tool/code-dispatch':
-        return { type: 'Result', name: data.name, meta: receiptOf(data) }
+        return { type: 'Result', name: data.name, bytes: 0, meta: receiptOf(data) }
       case 'user/message':
-        return data.source.sections && { type: 'Notes', names: data.source.sections.map((section) => section.name) }
+        return ownMessage(data)
       case 'command/run':
         return data.name === COMMAND_NAME ? { type: 'Command', input: data.args ?? '' } : undefined
       case 'goal/change':
@@ -74,7 +98,7 @@ export class LogReader {
     }
   }
 
-  #result(data: EventData): Addon.LogEvent | undefined {
+  #result(data: EventData): Addon.Event | undefined {
     const { callId } = data.message.source
     const name = this.openCalls.get(callId)
     // Pruning logs an old result again.
@@ -82,8 +106,29 @@ export class LogReader {
     this.openCalls.delete(callId)
     const { content = [], isError } = data.message.content.find(({ type }) => type === 'tool-result') ?? data.message
     const error = isError ? content[0]?.text?.slice(0, ERROR_CHARS) : undefined
-    return { type: 'Result', name, error, meta: receiptOf(data) }
+    return { type: 'Result', name, bytes: bytesOf(content), error, meta: receiptOf(data) }
   }
+}
+
+function failureIn(chunk: Chunk | undefined): Addon.Event | undefined {
+  const failure = chunk?.reason?.failure
+  return (
+    failure && { type: 'Failure', code: String(failure.code), message: String(failure.message).slice(0, FAILURE_CHARS) }
+  )
+}
+
+/** What a logged message holds of ours: a notice, or in format 1 some runtime contexts. */
+function ownMessage({ source, content = [] }: EventData): Addon.Event | undefined {
+  if (source.kind === NOTICE_SOURCE) {
+    return { type: 'Notice', record: JSON.stringify(source.record ?? null), bytes: bytesOf(content) }
+  }
+  return Array.isArray(source.sections)
+    ? { type: 'Contexts', names: source.sections.map(({ name }) => String(name)) }
+    : undefined
+}
+
+function bytesOf(content: readonly Block[]): number {
+  return content.reduce((bytes, block) => bytes + Buffer.byteLength(block.text ?? ''), 0)
 }
 
 function receiptOf({ meta }: EventData): string | undefined {
@@ -94,20 +139,20 @@ export function eventsOf(session: Session): readonly SessionEvent[] {
   return session.snapshotEvents?.() ?? session.events ?? []
 }
 
-export function messageOf({ source, content }: Message, session: Session): Addon.Message {
+/** What a message on its way to the model asks for. Our own notices ask for nothing. */
+export function messageEvent({ source, content }: Message, session: Session): Addon.Event | undefined {
+  if (source.kind === NOTICE_SOURCE) return undefined
   const fromParent = source.senderSessionId !== undefined && source.senderSessionId === session.header.parentSession
-  return { source: source.plugin ?? source.kind, form: source.form, fromParent, text: textOf(content) }
+  const form = typeof source.form === 'string' ? source.form : undefined
+  return { type: 'Message', source: String(source.plugin ?? source.kind), form, fromParent, text: textOf(content) }
+}
+
+export function noticeMessage({ text, record }: Addon.Notice): Message & { id: string; role: 'user' } {
+  const content = [{ type: 'text', text }]
+  return { id: crypto.randomUUID(), role: 'user', content, source: { kind: NOTICE_SOURCE, record } }
 }
 
 export function textOf(content: readonly Block[]): string {
   const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('\n')
   return text.length > 2 * EDGE_CHARS ? `${text.slice(0, EDGE_CHARS)}\n${text.slice(-EDGE_CHARS)}` : text
-}
-
-/**
- * Logs what the host logs when a request series starts, so that its retry folds native additions into the tool list.
- * Its hooks can start a series only with the next turn, by when this one has failed.
- */
-export function startSeries(session: Session): void {
-  session.append('request/header', { header: session.requestHeader(), reason: 'series' })
 }

@@ -1,14 +1,19 @@
 import type { Hider, Subject } from './hider.ts'
+import { areSameTools } from './registry.ts'
 import type { Assembly, Dispose, ToolSchema } from './types.ts'
 
 /** Hides tools with a restriction on the agent: the only way in PTC mode, and on hosts whose assembly has no tools. */
 export class Mask implements Hider {
   readonly #subject: Subject
-  #registrations: Dispose[] = []
   #lift: Dispose | undefined
   #version = -1
-  /** What this step's request offers, and what has been exposed since. The mask never covers these. */
-  #usable: Set<string> | undefined
+  #isCurrent = false
+  #pinned = ''
+  #searchName: string | undefined
+  /** The names in this step's request. Absent while nothing is deferred, and until our first step. */
+  #offered: ReadonlySet<string> | undefined
+  /** The loaded tools that this step may run too. */
+  readonly #exposed = new Set<string>()
   #masked = new Set<string>()
 
   constructor(subject: Subject) {
@@ -16,19 +21,34 @@ export class Mask implements Hider {
   }
 
   beforeStep(): void {
-    const { tools } = this.#subject
-    const wasListed = this.#list()
-    const offered = tools.offer().map((tool) => tool.name)
-    const isSame = offered.length === this.#usable?.size && offered.every((name) => this.#usable?.has(name))
-    if (isSame && !wasListed) return
-    this.#usable = new Set(offered)
+    const { tools, ownTools } = this.#subject
+    const wasLifted = this.#list()
+    const offered = tools.native.plan(null, tools.define).tools?.map((position) => tools.tools[position]!.name)
+    if (offered) ownTools.register()
+    else if (ownTools.areRegistered) ownTools.unregister()
+    const isSame = offered?.length === this.#offered?.size && (offered ?? []).every((name) => this.#offered?.has(name))
+    if (isSame && !wasLifted && this.#exposed.size === 0) return
+    this.#offered = offered && new Set(offered)
+    this.#exposed.clear()
     this.#apply()
   }
 
   observe(): void {}
 
+  fixedTools(): number[] | undefined {
+    const offered = this.#offered
+    if (!offered) return undefined
+    const positions: number[] = []
+    this.#subject.tools.tools.forEach(({ name }, position) => offered.has(name) && positions.push(position))
+    return positions
+  }
+
   toolsFor(assembly: Assembly): ToolSchema[] | undefined {
     return assembly.tools
+  }
+
+  invalidate(): void {
+    this.#isCurrent = false
   }
 
   refresh(): undefined {
@@ -37,43 +57,46 @@ export class Mask implements Hider {
 
   expose(name: string): void {
     if (!this.#masked.has(name)) return
-    this.#usable?.add(name)
+    this.#exposed.add(name)
     this.#list()
     this.#apply()
   }
 
-  /** A change of preset swaps an idle agent's tools without telling the registry's listeners. */
-  rest(): void {
-    this.#subject.tools.release()
-    this.#version = -1
-  }
-
   dispose(): void {
     this.#unmask()
-    this.#unregister()
   }
 
   /** Reads the catalog again if it may have changed, and says whether it did. That leaves the mask lifted. */
   #list(): boolean {
     const { agent, tools, registry, ownTools } = this.#subject
-    if (this.#version === registry.version) return false
-    this.#version = registry.version
+    const own = ownTools.current()
+    const isSameVersion = this.#version === registry.version
+    if (this.#isCurrent && isSameVersion && this.#searchName === own[0]?.name) return false
     this.#unmask()
-    const others = registry.list(agent).filter(({ name }) => !ownTools.some((own) => own.name === name))
-    tools.setTools([...others, ...ownTools], { ownScope: registry.ownScope(agent), pinned: registry.pinned })
-    if (!tools.native.isDeferring) this.#unregister()
-    else if (this.#registrations.length === 0)
-      this.#registrations = ownTools.map((own) => registry.register(agent, own))
+    const listed = [...registry.list(agent).filter(({ name }) => !own.some((tool) => tool.name === name)), ...own]
+    const pinned = JSON.stringify(registry.pinned)
+    // The registry lists its own definitions, so the same objects are the same tools at any version.
+    const isSame =
+      areSameTools(listed, tools.tools) && (isSameVersion || listed.every((tool, at) => tool === tools.tools[at]))
+    if (!isSame || pinned !== this.#pinned)
+      tools.setTools(listed, { ownScope: registry.ownScope(agent), pinned: registry.pinned })
+    this.#version = registry.version
+    this.#isCurrent = true
+    this.#pinned = pinned
+    this.#searchName = own[0]?.name
     return true
   }
 
   #apply(): void {
     const { agent, tools, registry } = this.#subject
-    const usable = this.#usable
-    // Loaded in the middle of a step, we leave that step's tools alone.
-    if (!usable) return
-    const deny = tools.unlisted().filter((name) => !usable.has(name))
+    const offered = this.#offered
     this.#unmask()
+    const deny = offered
+      ? tools.native
+          .deferrable()
+          .map((position) => tools.tools[position]!.name)
+          .filter((name) => !offered.has(name) && !this.#exposed.has(name))
+      : []
     this.#masked = new Set(deny)
     if (deny.length > 0) this.#lift = registry.restrict(agent, { deny })
   }
@@ -81,9 +104,5 @@ export class Mask implements Hider {
   #unmask(): void {
     this.#lift?.()
     this.#lift = undefined
-  }
-
-  #unregister(): void {
-    for (const unregister of this.#registrations.splice(0)) unregister()
   }
 }

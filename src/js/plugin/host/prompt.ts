@@ -1,30 +1,39 @@
-import type { AgentTools } from '../../core/index.ts'
-import { areContextsSuppressed } from './assemblies.ts'
+import type * as Addon from '#addon'
 import type { Assembly, Section, ToolSchema } from './types.ts'
 
-/**
- * The host's assembly as the model should get it, with `listed` for its tools.
- *
- * A changed context is appended to the history, so notes and moved guidance go there and the cached prefix stays.
- */
-export function rewrite(source: Assembly, listed: ToolSchema[] | undefined, tools: AgentTools<ToolSchema>): Assembly {
-  const { fates, notes } = tools.prompt([...source.sections, ...source.contexts].map((part) => part.name))
-  const contexts = source.contexts.filter((_, at) => fates[source.sections.length + at] !== 'hide')
-  const moved: Section[] = []
-  const sections = source.sections.map((section, at) => {
-    if (fates[at] === 'keep') return section
-    if (fates[at] === 'move') moved.push({ ...section, name: `lazy-tools:guidance:${section.name}` })
+/** The sections and contexts of an assembly, as the model would read them. */
+export function sectionsOf({ sections, contexts, variables }: Assembly): Addon.Section[] {
+  const filled = (text: string): string =>
+    text.replaceAll(/{{(\w+)}}/g, (whole, name: string) => variables[name] ?? whole)
+  return [...sections, ...contexts].map(({ name, text, interpolate }) => ({
+    name,
+    text: interpolate === false || !text.includes('{{') ? text : filled(text),
+  }))
+}
+
+export function isSamePrompt(these: readonly Addon.Section[], those: readonly Addon.Section[]): boolean {
+  const isSame = ({ name, text }: Addon.Section, at: number): boolean =>
+    name === those[at]!.name && text === those[at]!.text
+  return these.length === those.length && these.every(isSame)
+}
+
+/** The host's assembly as the model should get it, with `cuts` made and `tools` for its tools. */
+export function rewrite(source: Assembly, cuts: readonly Addon.Section[], tools: ToolSchema[] | undefined): Assembly {
+  const texts = new Map(cuts.map(({ name, text }) => [name, text]))
+  const cut = (part: Section): Section => (texts.has(part.name) ? { ...part, text: texts.get(part.name)! } : part)
+  return {
+    ...source,
     // Blank, not absent: later hosts read an absent section as unchanged.
-    return { ...section, text: '' }
-  })
-  const tail = areContextsSuppressed(source) ? sections : contexts
-  tail.push(...notes, ...moved)
-  return { ...source, sections, contexts, ...(listed && { tools: listed.map((tool) => callable(tool, tools)) }) }
+    sections: source.sections.map(cut),
+    // Absent, not blank: the host writes a context again before it sends it.
+    contexts: source.contexts.filter(({ name }) => !texts.has(name)),
+    ...(tools && { tools }),
+  }
 }
 
 /** A provider holds back a tool that is marked `deferLoading`, even one that we have loaded. */
-function callable(tool: ToolSchema, tools: AgentTools<ToolSchema>): ToolSchema {
-  if (!tool.deferLoading || !tools.native.isLoaded(tool.name)) return tool
+export function callable(tool: ToolSchema, loaded: readonly string[]): ToolSchema {
+  if (!tool.deferLoading || !loaded.includes(tool.name)) return tool
   const { deferLoading: _, ...rest } = tool
   return rest
 }

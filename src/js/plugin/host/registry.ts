@@ -7,10 +7,14 @@ export class Registry {
   readonly #host: Host
   readonly #pins = new Set<readonly string[]>()
   #isOurChange = false
+  #lastListing: { version: number; tools: readonly ToolSchema[] } | undefined
 
   constructor(host: Host) {
     this.#host = host
-    host.on('tools/change', () => {
+  }
+
+  listen(): Dispose {
+    return this.#host.on('tools/change', () => {
       if (!this.#isOurChange) this.version++
     })
   }
@@ -23,6 +27,27 @@ export class Registry {
   get canMask(): boolean {
     const { tools } = this.#host
     return Boolean(tools.restrict && (tools.schemas ?? tools.getAll))
+  }
+
+  /** Hosts that execute calls in batches also run only the tools that a step declared. */
+  get takesBatches(): boolean {
+    const { tools } = this.#host
+    return 'setExecutor' in tools || 'setRoot' in tools
+  }
+
+  has(agent: Agent, name: string): boolean {
+    return this.#host.tools.get(name, agent) !== undefined
+  }
+
+  /**
+   * `listed`, or else the same tools as some agent listed them at this `version`. Each assembly copies every schema,
+   * and this way all idle agents keep one copy between them.
+   */
+  shared(listed: readonly ToolSchema[], version: number): readonly ToolSchema[] {
+    const last = this.#lastListing
+    if (last?.version === version && areSameTools(listed, last.tools)) return last.tools
+    this.#lastListing = { version, tools: [...listed] }
+    return this.#lastListing.tools
   }
 
   pin(patterns: readonly string[]): Dispose {
@@ -71,8 +96,7 @@ export class Registry {
    */
   async execute({ callId, agent, signal }: ToolCall, name: string, argumentsJson: string): Promise<ToolResult> {
     const { tools } = this.#host
-    const takesBatches = 'setExecutor' in tools || 'setRoot' in tools
-    if (!takesBatches) {
+    if (!this.takesBatches) {
       return (await tools.execute({ callId, name, arguments: JSON.parse(argumentsJson), agent, signal })) as ToolResult
     }
     const calls = [{ type: 'tool-call', id: callId, name, arguments: argumentsJson }]
@@ -93,4 +117,13 @@ export class Registry {
       this.#isOurChange = false
     }
   }
+}
+
+/** Whether two listings made at one version of the registry hold the same tools. Parameters are too dear to compare. */
+export function areSameTools(these: readonly ToolSchema[], those: readonly ToolSchema[]): boolean {
+  if (these.length !== those.length) return false
+  for (let at = 0; at < these.length; at++) {
+    if (these[at]!.name !== those[at]!.name || these[at]!.description !== those[at]!.description) return false
+  }
+  return true
 }

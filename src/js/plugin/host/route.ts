@@ -1,14 +1,18 @@
-import type { Agent, AssembleContext, Assembly, Host } from './types.ts'
+import type { AssembleContext, Assembly, Host } from './types.ts'
 
 export interface Model {
   provider?: string
   model?: string
 }
 
-/** The model that an assembly is for. */
-export function modelOf(assembly: Assembly, context: AssembleContext): Model {
+export function modelId({ provider, model }: Model): string {
+  return `${provider}/${model}`
+}
+
+/** The model that an assembly is for, if it says. */
+export function modelOf(assembly: Assembly, context: AssembleContext): (Model & { id: string }) | undefined {
   const { provider, model } = context.modelSelection ?? assembly.variables
-  return { provider, model }
+  return model === undefined ? undefined : { provider, model, id: modelId({ provider, model }) }
 }
 
 /** Whether the route adds tools in the history. If the host cannot say, its own request will report why. */
@@ -18,11 +22,4 @@ export async function addsToolsNatively(host: Host, { provider = '', model = '' 
     ?.resolveModelInfo?.(provider, model)
     .catch(() => undefined)
   return info?.toolUpdate !== undefined
-}
-
-/** Whether the next step is in plan mode: by its assembly if there is one yet, or else by the service. */
-export function isPlanning(host: Host, agent: Agent, assembly?: Assembly): boolean {
-  if (assembly) return assembly.sections.some(({ name, text }) => name === 'plan:policy' && text !== '')
-  const state = host.get('planMode')?.get?.(agent)
-  return state?.pending ?? state?.active ?? false
 }

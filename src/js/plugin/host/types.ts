@@ -21,15 +21,19 @@ export interface Message {
     kind: string
     /** On 0.1, which plugin wrote a message of kind `plugin`. */
     plugin?: string
-    form?: string
+    form?: string | null
     senderSessionId?: string
     sections?: readonly { name: string }[]
+    /** On a notice of ours. */
+    record?: object
   }
 }
 
 export interface Section {
   name: string
   text: string
+  /** From 0.2: `false` if `{{x}}` in it is no variable. */
+  interpolate?: boolean
 }
 
 export interface Assembly {
@@ -55,13 +59,13 @@ export interface SessionEvent {
 }
 
 export interface Session {
+  id: string
   header: { parentSession?: string; origin?: string }
   /** On 0.1. */
   events?: readonly SessionEvent[]
   /** From 0.2. */
   snapshotEvents?(): readonly SessionEvent[]
-  requestHeader(): object | undefined
-  append(type: 'request/header', data: object): unknown
+  append(type: 'user/message', message: Message, options: { surfaceOp: 'append' }): unknown
 }
 
 export interface Agent {
@@ -85,7 +89,7 @@ export interface ToolResult {
   isError: boolean
   content: readonly Block[]
   value?: unknown
-  error?: { message: string }
+  error?: { message: string; info?: { code?: string } }
   additionalContexts?: readonly Message[]
   concludesTurn?: boolean
 }
@@ -121,17 +125,31 @@ export type StepDecision =
   | { kind: 'reject' }
   | { kind: 'enter'; messages: readonly Message[]; startsRequestSeries?: boolean }
 
+export interface Step {
+  agent: Agent
+  /** Counted from 1 in each turn. */
+  step: number
+  /** Those that the step claimed from the inbox. */
+  messages: readonly Message[]
+}
+
+/** A request on its way to the provider. */
+export interface ModelRequest {
+  sessionId?: string
+  tools?: readonly ToolSchema[]
+  /** From 0.2: what a route with native additions builds its tool list from. */
+  toolHistory?: unknown
+}
+
 type Next<Result> = () => Promise<Result>
 
 export interface Events {
   'agent/created'(event: { agent: Agent }): void
   'agent/disposed'(event: { agent: Agent }): void
   'agent/inbox/claimed'(event: { agent: Agent; message: Message }): void
-  'agent/pre-step'(
-    step: { agent: Agent; messages: readonly Message[] },
-    next: Next<StepDecision>,
-  ): Promise<StepDecision>
-  'agent/request-error'(error: { agent: Agent; failure: { code: string } }, next: Next<unknown>): Promise<unknown>
+  'agent/pre-step'(step: Step, next: Next<StepDecision>): Promise<StepDecision>
+  'agent/request-error'(error: { agent: Agent }, next: Next<{ kind: string } | undefined>): Promise<unknown>
+  'llm/stream'(request: ModelRequest, next: () => AsyncIterable<unknown>): AsyncIterable<unknown>
   'session/event'(session: Session, event: SessionEvent): void
   'system-prompt/assemble'(assembly: Assembly, context: AssembleContext, next: Next<Assembly>): Promise<Assembly>
   'tools/change'(): void
@@ -147,8 +165,10 @@ export interface Command {
 }
 
 interface OptionalServices {
-  llm: { resolveModelInfo?(provider: string, model: string): Promise<{ toolUpdate?: string }> }
-  planMode: { get?(agent: Agent): { active: boolean; pending?: boolean } }
+  llm: {
+    resolveModelInfo?(provider: string, model: string): Promise<{ toolUpdate?: string }>
+    stream(request: ModelRequest): AsyncIterable<unknown>
+  }
 }
 
 /** The plugin's cordis context. */
@@ -157,11 +177,13 @@ export interface Host {
   agents: { list(): Agent[]; get(id: string): Agent | undefined }
   systemPrompt: {
     assemble(context: AssembleContext): Promise<Assembly>
-    context(context: Section & { order: number }): Dispose
   }
   on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): Dispose
   get<Name extends keyof OptionalServices>(name: Name): OptionalServices[Name] | undefined
   effect(start: () => Dispose): Dispose
-  inject(services: ['commands'], use: (host: { commands: { register(command: Command): Dispose } }) => void): unknown
-  provide(name: string, service: object): unknown
+  inject(
+    services: ['commands'],
+    use: (host: { commands: { register(command: Command): Dispose } }) => void,
+  ): { dispose(): unknown }
+  provide(name: string, service: object): Dispose
 }

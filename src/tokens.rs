@@ -1,8 +1,8 @@
 //! Token counts without a tokenizer.
 
-/// About how many tokens `text` is: one for four bytes of English or JSON, and for 1.3 Chinese characters.
-pub(super) fn estimate(text: &str) -> usize {
-    text.len().div_ceil(4)
+/// About how many tokens a text of `bytes` is. DeepSeek takes 3.75 bytes a token for English and JSON.
+pub(crate) fn estimate(bytes: usize) -> usize {
+    (bytes * 4).div_ceil(15)
 }
 
 /// Rare in English, so a word with many of them is no word that a tokenizer knows.
@@ -12,7 +12,7 @@ const RARE_LETTERS: &str = "bfjkqvwxyz";
 ///
 /// Lower-case words cost a token for every four letters and another for each rare one. A capital, a digit or a mark
 /// costs one, and any other character one for each byte past its first. A space joins the word after it.
-pub(super) fn ceiling(text: &str) -> usize {
+pub(crate) fn ceiling(text: &str) -> usize {
     let words = text.split(|letter: char| !letter.is_ascii_lowercase()).map(|word| word.len().div_ceil(4));
     let extra = |letter: char| match letter {
         ' ' => 0,

@@ -1,0 +1,14 @@
+//! Pure functions from a decision to the text that a model or a person reads.
+
+pub(crate) mod hint;
+pub(crate) mod notice;
+pub(crate) mod own_tools;
+pub(crate) mod reply;
+pub(crate) mod status;
+
+/// Up to `most` of `names`, each written by `write`, and then how many are left.
+fn list(names: &[impl AsRef<str>], most: usize, write: fn(&str) -> String) -> String {
+    let shown = names.iter().take(most).map(|name| write(name.as_ref()));
+    let more = (names.len() > most).then(|| format!("and {} more", names.len() - most));
+    shown.chain(more).collect::<Vec<_>>().join(", ")
+}

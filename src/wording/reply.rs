@@ -1,0 +1,169 @@
+//! The answer to a search.
+
+use serde::Serialize;
+
+use super::list;
+use super::notice::BY_PROXY;
+use crate::dsh::is_loader;
+use crate::text::{label, quoted};
+
+/// The most names on one line.
+pub(crate) const MAX_NAMED: usize = 100;
+
+/// Where a tool that was asked for stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MatchStatus {
+    /// This call loaded it.
+    Loaded,
+    /// It was loaded before, or never deferred.
+    AlreadyLoaded,
+    /// This agent has no such tool, or has several by that name.
+    Unavailable,
+    /// It is still hidden: the search loads nothing, or had no room for it.
+    Deferred,
+}
+
+impl MatchStatus {
+    /// The word that the model reads.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Loaded => "loaded",
+            Self::AlreadyLoaded => "already_loaded",
+            Self::Unavailable => "unavailable",
+            Self::Deferred => "deferred",
+        }
+    }
+
+    fn is_usable(self) -> bool {
+        matches!(self, Self::Loaded | Self::AlreadyLoaded)
+    }
+}
+
+/// One tool that was asked for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Match {
+    /// Its name, or what was typed if it is unavailable.
+    pub name: String,
+    /// The start of its description, or why it is unavailable.
+    pub description: String,
+    /// Where it stands.
+    pub status: MatchStatus,
+    /// The tools that an unavailable name may have meant.
+    pub suggestions: Vec<String>,
+    /// Its definition as JSON, if this reply carries it.
+    pub schema: Option<String>,
+    /// It is loaded, and not in the tool list.
+    pub is_proxied: bool,
+}
+
+impl Match {
+    /// `name: status`, and why if it is unavailable.
+    pub(crate) fn line(&self) -> String {
+        let line = format!("{}: {}", label(&self.name), self.status.as_str());
+        let suggestions: Vec<String> = self.suggestions.iter().map(|name| label(name)).collect();
+        match (self.status, suggestions.as_slice()) {
+            (MatchStatus::Unavailable, []) => format!("{line}. {}", self.description),
+            (MatchStatus::Unavailable, names) => {
+                format!("{line}. {} Did you mean {}?", self.description, names.join(" or "))
+            }
+            _ => line,
+        }
+    }
+}
+
+/// What one query found, or what a call's names did.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Group {
+    /// The query. Names have none.
+    pub query: Option<String>,
+    /// Best first.
+    pub matches: Vec<Match>,
+    /// Tools that are only named.
+    pub named: Vec<String>,
+    /// The MCP server whose tools those are, if the query was just that.
+    pub server: Option<String>,
+}
+
+impl Group {
+    /// The line about the tools that are only named.
+    pub(crate) fn named_line(&self) -> Option<String> {
+        let names = (!self.named.is_empty()).then(|| list(&self.named, MAX_NAMED, label))?;
+        Some(match &self.server {
+            Some(server) => format!("The tools of the server {}: {names}", label(server)),
+            None => format!("Not loaded: {names}"),
+        })
+    }
+}
+
+/// What the last line of a reply depends on.
+pub(crate) struct Outlook<'a> {
+    pub is_code_mode: bool,
+    /// What the hidden tools are about, if any is hidden.
+    pub topics: &'a dyn Fn() -> Option<&'a str>,
+    /// Why the call's `params` were not used.
+    pub remark: Option<&'a str>,
+}
+
+pub(crate) const NOT_RUN_ONLY_LOADS: &str =
+    "Nothing was run: here defer_execute_tool only loads tools, and ignores their arguments.";
+pub(crate) const NOT_RUN_UNREAD: &str = "Nothing was run: read the schema first, then make the call again.";
+pub(crate) const NOT_RUN_INEXACT: &str = "Nothing was run: toolName must be the exact name of one tool.";
+pub(crate) const NOT_RUN_NO_PARAMS: &str =
+    "Nothing was run: to run it, put its arguments in params, or {} if it takes none.";
+
+pub(crate) fn text(groups: &[Group], outlook: &Outlook) -> String {
+    let mut lines = Vec::new();
+    for group in groups {
+        if let Some(query) = group.query.as_deref().filter(|_| groups.len() > 1) {
+            let is_empty = group.matches.is_empty() && group.named.is_empty();
+            lines.push(format!("For {}:{}", quoted(query), if is_empty { " nothing matches." } else { "" }));
+        }
+        let (left, shown): (Vec<_>, Vec<_>) =
+            group.matches.iter().partition(|found| found.status == MatchStatus::Deferred);
+        for found in shown {
+            lines.push(found.line());
+            lines.extend(found.schema.clone());
+        }
+        if !left.is_empty() {
+            let names: Vec<&str> = left.iter().map(|found| found.name.as_str()).collect();
+            lines.push(format!("Not loaded, since one call has room for no more: {}", list(&names, MAX_NAMED, label)));
+        }
+        lines.extend(group.named_line());
+    }
+    lines.extend(outlook.remark.map(str::to_owned));
+    lines.push(next_step(groups, outlook));
+    lines.join("\n")
+}
+
+fn next_step(groups: &[Group], outlook: &Outlook) -> String {
+    let matches = || groups.iter().flat_map(|group| &group.matches);
+    let usable = || matches().filter(|found| found.status.is_usable());
+    let names_others = groups.iter().any(|group| !group.named.is_empty())
+        || matches().any(|found| found.status == MatchStatus::Deferred);
+    let Some(best) = usable().next() else {
+        return match (outlook.topics)() {
+            _ if names_others => "Nothing was loaded. Load what you need with tool_names.".to_owned(),
+            _ if matches().any(|found| !found.suggestions.is_empty()) => {
+                "Nothing was loaded. Ask again with the full name.".to_owned()
+            }
+            Some(topics) => format!("Nothing matches, so nothing was loaded. Hidden topics: {topics}"),
+            None => "Nothing was loaded: no tool is hidden.".to_owned(),
+        };
+    };
+    if is_loader(&best.name) {
+        return format!("Next, call {}, which loads that server's tools.", label(&best.name));
+    }
+    let how = match usable().filter(|found| found.is_proxied).count() {
+        _ if outlook.is_code_mode => "from your next run_code".to_owned(),
+        0 => "directly".to_owned(),
+        proxied if proxied == usable().count() => BY_PROXY.to_owned(),
+        _ => format!("directly if it is in your tool list, otherwise {BY_PROXY}"),
+    };
+    let other = if names_others { ", or load another with tool_names" } else { "" };
+    if usable().any(|found| found.status == MatchStatus::Loaded) {
+        format!("Next, call the one you need {how}{other}.")
+    } else {
+        format!("Do not search again: call the one you need {how}{other}.")
+    }
+}
