@@ -47,6 +47,8 @@ export declare class Agent {
   execute(argumentsJson: string, define: Define): Execution
   /** Finds tools and loads none. */
   peek(argumentsJson: string, define: Define): Array<Match> | null
+  /** What a search for `query` would do, and why. It loads nothing. */
+  trial(query: string, define: Define): Array<TrialHit> | null
   /** Loads tools that the model did not ask for. */
   load(argumentsJson: string, define: Define): Array<Match> | null
   /** Runs `/lazy-tools`, and returns its output. */
@@ -86,6 +88,17 @@ export declare class IndexBuilder {
   build(): Promise<BuiltIndex>
 }
 
+/** A snapshot of the host's tools under one configuration. */
+export declare class Inventory {
+  /** `added` are the plugin's own tools in the first request, and `calls` counts calls by tool name. */
+  constructor(engine: Engine, tools: Array<InventoryTool>, added: Array<Definition>, calls: Record<string, number>)
+  summary(): InventorySummary
+  /** The first `limit` of a server's tools whose names hold `filter`. */
+  tools(server: string | undefined | null, filter: string, limit: number): ToolRows
+  /** What the `keep` setting must be for a switch to stand as asked. */
+  keepWith(change: KeepSwitch): Array<string>
+}
+
 /** A catalog, ready to search. Tools are known by their position in it. */
 export declare class ToolIndex {
   /** Why the lexicon is not in use, if it is not. */
@@ -119,6 +132,15 @@ export interface Definition {
   description: string
   /** Its name, description and parameters as compact JSON, if they can be written so. */
   json?: string
+}
+
+/** The settings that have a switch or a choice, with their defaults filled in. */
+export interface EffectiveSettings {
+  deferToolLoading: boolean
+  autoTune: boolean
+  deferInPtc: boolean
+  loading: string
+  hint: string
 }
 
 /** Something that happened. Each is described in `src/agent/event.rs`. */
@@ -174,8 +196,34 @@ export interface Explanation {
   floor: number
 }
 
+export interface InventorySummary {
+  /** The tokens of the tool list without the plugin. */
+  tokensWithout: number
+  /** The tokens of a new conversation's tool list. */
+  tokensWith: number
+  servers: Array<ServerRow>
+  /** The settings that were refused, each with its right form. */
+  problems: Array<string>
+  unmatchedPatterns: Array<string>
+  settings: EffectiveSettings
+}
+
+/** One of the host's tools, and whether a new conversation's first request holds it. */
+export interface InventoryTool {
+  name: string
+  definition: Definition
+  isOffered: boolean
+}
+
 /** Whether a proxied call's error is about its arguments, so that `afterError` should follow it. */
 export declare function isAboutArguments(tool: string, code: string | undefined | null, message: string): boolean
+
+/** The switch of one tool, or else of a server, or else of the tools of DSH and its plugins. */
+export interface KeepSwitch {
+  tool?: string
+  server?: string
+  isOn: boolean
+}
 
 /** What the host lists for one agent. */
 export interface Listing {
@@ -263,6 +311,14 @@ export interface Route {
   runsOnlyDeclared: boolean
 }
 
+/** The figures and the switch of one tool or one server. */
+export interface Row {
+  tokens: number
+  calls: number
+  isVisible: boolean
+  canSwitch: boolean
+}
+
 /** An estimate for the conversation so far. */
 export interface Savings {
   /** The tokens that the next request leaves out, less those that the plugin adds. */
@@ -282,6 +338,14 @@ export interface Savings {
 export interface Section {
   name: string
   text: string
+}
+
+export interface ServerRow {
+  /** Absent for the tools of DSH and its plugins. */
+  name?: string
+  tools: number
+  hidden: number
+  row: Row
 }
 
 /** The tools of one MCP server, or those that belong to none. */
@@ -319,10 +383,42 @@ export interface Status {
   savings: Savings
 }
 
+export interface ToolRow {
+  name: string
+  shortName: string
+  description: string
+  /** Why its switch cannot hide it. */
+  reason?: 'core' | 'required' | 'setting'
+  row: Row
+}
+
+export interface ToolRows {
+  tools: Array<ToolRow>
+  /** How many there are without the limit. */
+  total: number
+}
+
 /** One tool, and why it is offered. */
 export interface ToolStatus {
   name: string
   why: string
+}
+
+/** One tool that a search would answer with, and why. */
+export interface TrialHit {
+  name: string
+  description: string
+  outcome: 'loaded' | 'named' | 'visible'
+  /** Whether the query holds its name. */
+  isNamed: boolean
+  words: Array<TrialWord>
+}
+
+/** A word of a query that a tool has. */
+export interface TrialWord {
+  word: string
+  /** The related word that the tool has in its place. */
+  via?: string
 }
 
 /** The version of the package that this binary was built from. */

@@ -1,4 +1,7 @@
-/** `npm run demo`: the real DSH searches for, loads and calls real MCP tools. `-- --live` uses DeepSeek's model. */
+/**
+ * `npm run demo`: the real DSH searches for, loads and calls real MCP tools. `-- --live` uses DeepSeek's model, and
+ * `-- --web` opens DSH's web UI.
+ */
 
 import { parseArgs } from 'node:util'
 import { hostCommand } from '../__test__/harness/hosts.ts'
@@ -8,10 +11,11 @@ import type { ModelRequest } from '../__test__/harness/request.ts'
 import { describeSize, heading, narrate } from './demo/narrate.ts'
 import { startRelay } from './demo/relay.ts'
 import { prepare, scriptedModel, TASK } from './demo/task.ts'
+import { serveWebDemo } from './demo/web.ts'
 import { withProgress } from './lib/progress.ts'
 import { ROOT } from './lib/project.ts'
 
-const { live } = parseArgs({ options: { live: { type: 'boolean' } } }).values
+const { live, web } = parseArgs({ options: { live: { type: 'boolean' }, web: { type: 'boolean' } } }).values
 const { DEEPSEEK_API_KEY, DEEPSEEK_BASE_URL = 'https://api.deepseek.com/anthropic' } = process.env
 if (live && !DEEPSEEK_API_KEY) {
   console.error('--live needs your key in DEEPSEEK_API_KEY.')
@@ -20,6 +24,10 @@ if (live && !DEEPSEEK_API_KEY) {
 
 heading(`Setting up DeepSeek Harness ${LATEST_HOST} with the MCP servers filesystem, memory and everything`)
 await hostCommand(LATEST_HOST)
+if (web) {
+  await serveWebDemo(live ? { DEEPSEEK_API_KEY, DEEPSEEK_BASE_URL } : undefined)
+  process.exit()
+}
 const home = scratchFolder()
 const options = { home, plugin: false as const, task: TASK, patch: prepare(home) }
 const before = await withProgress('Measuring a first request without the plugin', () => runDsh(options))

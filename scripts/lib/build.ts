@@ -1,8 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { build } from 'esbuild'
 import { currentPlatform } from '../../src/js/core/platform.ts'
 import { run } from './process.ts'
-import { ROOT } from './project.ts'
+import { manifest, ROOT } from './project.ts'
 
 const NAPI_OUTPUT = path.join(ROOT, 'target/napi')
 
@@ -28,4 +29,24 @@ export async function buildAddon({ debug = false } = {}): Promise<void> {
 export async function buildLib(): Promise<void> {
   fs.rmSync(path.join(ROOT, 'lib'), { recursive: true, force: true })
   await run([process.execPath, 'node_modules/typescript/bin/tsc'])
+  await run([process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'src/js/client'])
+  await bundleClient()
+}
+
+/** DSH's browser loads a plugin as one CommonJS factory, and lends it React and its own components. */
+async function bundleClient(): Promise<void> {
+  const id = JSON.stringify(manifest.name)
+  await build({
+    entryPoints: [path.join(ROOT, 'src/js/client/index.tsx')],
+    outfile: path.join(ROOT, 'lib/client.js'),
+    bundle: true,
+    format: 'cjs',
+    target: 'es2023',
+    charset: 'utf8',
+    packages: 'external',
+    loader: { '.css': 'text' },
+    define: { PACKAGE_NAME: id },
+    banner: { js: `window.__ModuleLoader__.load({ id: ${id}, factory(require) { const module = {};` },
+    footer: { js: 'return module.exports } })' },
+  })
 }

@@ -25,6 +25,7 @@ use super::records::{NoticeRecord, Receipt, SCHEMA_CONTEXT};
 use super::repairs::{Repairs, Retry};
 use super::sent::{self, Sent, schema_key};
 use super::status;
+use super::trial::{self, TrialHit};
 use super::view::View;
 use crate::dsh::{self, Author, Feature};
 use crate::policy::DEFER_EXECUTE_TOOL;
@@ -514,6 +515,13 @@ impl Agent {
     pub fn search(&mut self, request: &SearchRequest, definitions: Definitions) -> Result<Reply, Error> {
         let (groups, receipt) = self.load_found(self.find(request)?, Reason::Search, Occasion::Asked, definitions)?;
         Ok(self.reply(groups, receipt, None))
+    }
+
+    /// What [`search`](Self::search) would do for one query, and why. It loads nothing.
+    pub fn trial(&self, query: &str, definitions: Definitions) -> Result<Vec<TrialHit>, Error> {
+        let found = self.find(&SearchRequest::for_query(query)?)?;
+        let Admission { groups, .. } = admit(&self.view(), found, Some(Occasion::Asked), definitions)?;
+        Ok(trial::explain(query, groups, self.index.as_ref().map(|index| &index.tools)))
     }
 
     /// Answers a call of `defer_execute_tool`, given its arguments' JSON.

@@ -8,6 +8,7 @@ use super::answers::{Execution, Match, OwnTool, Plan, Reply, Savings, Status, ea
 use super::engine::Engine;
 use super::events::{Definition, Event, Listing, Outcome};
 use super::index_builder::{BuiltIndex, IndexBuilder};
+use super::inventory::TrialHit;
 use crate::Error;
 use crate::agent::{self, SearchRequest};
 
@@ -184,6 +185,12 @@ impl Agent {
     #[napi(catch_unwind)]
     pub fn peek(&self, arguments_json: String, define: Define<'_>) -> Result<Option<Vec<Match>>> {
         once_indexed(self.get()?.peek(&SearchRequest::parse(&arguments_json)?, &definitions(define)).map(each))
+    }
+
+    /// What a search for `query` would do, and why. It loads nothing.
+    #[napi(catch_unwind)]
+    pub fn trial(&self, query: String, define: Define<'_>) -> Result<Option<Vec<TrialHit>>> {
+        once_indexed(self.get()?.trial(&query, &definitions(define)).map(each))
     }
 
     /// Loads tools that the model did not ask for.

@@ -5,6 +5,7 @@ mod answers;
 mod engine;
 mod events;
 mod index_builder;
+mod inventory;
 mod tool_index;
 
 use napi::{Result, Status};

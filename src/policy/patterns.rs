@@ -48,6 +48,11 @@ impl Patterns {
         Ok(Self { globs: globs.map_err(|_| too_large())?, glob_positions, spellings, written })
     }
 
+    /// The patterns, in order.
+    pub fn written(&self) -> &[String] {
+        &self.written
+    }
+
     /// Whether any pattern matches `name`.
     pub fn is_match(&self, name: &str) -> bool {
         let mut is_spelled = false;

@@ -10,6 +10,7 @@ runs:
     - uses: actions/setup-python@v6
       with:
         python-version: '3.12'
+    # The runner's own Chrome serves the browser tests.
     - name: Install bubblewrap, and let it make user namespaces
       shell: bash
       run: |

@@ -32,9 +32,16 @@ const schemastery = await import('@deepseek-ai/schemastery').catch(() => undefin
 /** Describes the settings to the host. It accepts any value and fills in nothing: the addon checks them at load. */
 export const Config: object | undefined = schemastery?.default.object(
   Object.fromEntries(
-    Object.entries(DESCRIPTIONS).map(([key, text]) => [key, schemastery.default.any().description(text)]),
+    Object.entries(DESCRIPTIONS).map(([key, text]) => [key, schemastery.default.any().volatile().description(text)]),
   ),
 )
+
+/** The settings as they stand now. The host hands over each one as a reference, which it updates on a live edit. */
+export function readSettings(config: unknown): Config | undefined {
+  if (typeof config !== 'object' || config === null || Array.isArray(config)) return config as Config
+  const current = (value: { get?: unknown } | null): unknown => (typeof value?.get === 'function' ? value.get() : value)
+  return Object.fromEntries(Object.entries(config).map(([key, value]) => [key, current(value)]))
+}
 
 // The schema would refuse a config that is no map, which stops DSH 0.1.
 if (Config) {

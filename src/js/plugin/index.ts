@@ -3,12 +3,13 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { EngineHandle } from '../core/internal/engine-handle.ts'
 import { createCommand } from './command.ts'
-import type { Config } from './config.ts'
+import { type Config, readSettings } from './config.ts'
 import { listen } from './hooks.ts'
 import type { Host } from './host/types.ts'
 import { Reporter } from './report.ts'
 import { Runtime } from './runtime.ts'
 import { createService, type LazyTools } from './service.ts'
+import { type Configured, serveWebUi } from './web/index.ts'
 
 export type { Match, Savings, ServerStatus, Status, ToolStatus } from '../core/index.ts'
 export { Config } from './config.ts'
@@ -30,7 +31,18 @@ export const inject = ['tools', 'systemPrompt', 'agents']
  * its default, and after any other fault the host goes on with every tool visible.
  */
 export function apply(ctx: Context, config?: Config): void {
-  start(ctx as unknown as Host, config, new Reporter())
+  const host = ctx as unknown as Host
+  const configure = (): Configured => {
+    const [settings, reporter] = [readSettings(config), new Reporter()]
+    return { settings, reporter, runtime: start(host, settings, reporter) }
+  }
+  let configured = configure()
+  // Each conversation replays its log under the new settings, so it keeps what it has loaded.
+  host.on('loader/volatile-update', () => {
+    configured.runtime?.stop()
+    configured = configure()
+  })
+  serveWebUi(host, () => configured)
 }
 
 /** The plugin under one configuration, if that turns it on and it could start. */

@@ -2,8 +2,9 @@ import type * as Addon from '#addon'
 import { loadAddon } from '../core/addon.ts'
 import type { AgentHandle } from '../core/internal/agent-handle.ts'
 import { Effects } from './effects.ts'
+import { logAsNested } from './host/dispatch.ts'
 import type { Registry } from './host/registry.ts'
-import type { Agent, Block, Tool, ToolCall, ToolSchema } from './host/types.ts'
+import type { Agent, Block, Tool, ToolCall, ToolResult, ToolSchema } from './host/types.ts'
 
 export type Question<Answer> = (tools: AgentHandle<ToolSchema>) => Answer | Promise<Answer>
 
@@ -115,7 +116,8 @@ export class OwnTools {
 
     async function run(call: ToolCall, name: string, proxied: Addon.Call): Promise<readonly Block[]> {
       // The host's pipeline turns a tool's failure into a result, so a rejection means that we cannot proxy here.
-      const result = await registry.execute(call, name, proxied.arguments).catch((fault: unknown) => {
+      const execute = (): Promise<ToolResult> => registry.execute(call, name, proxied.arguments)
+      const result = await logAsNested(call, name, JSON.parse(proxied.arguments), execute).catch((fault: unknown) => {
         if (!call.signal.aborted) caller.fail(fault)
         throw fault
       })

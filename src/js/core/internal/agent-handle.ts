@@ -49,6 +49,10 @@ export class AgentHandle<Tool extends AnyTool> {
     return this.#onceIndexed(() => this.native.peek(toJson(args, bounded), this.define))
   }
 
+  trial(query: string): Promise<Addon.TrialHit[]> {
+    return this.#onceIndexed(() => this.native.trial(query, this.define))
+  }
+
   load(names: string | readonly string[]): Promise<Addon.Match[]> {
     return this.#onceIndexed(() => this.native.load(toJson({ tool_names: names }, bounded), this.define))
   }

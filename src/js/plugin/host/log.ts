@@ -2,6 +2,7 @@ import type * as Addon from '#addon'
 import { requestEvent } from '../../core/internal/agent-handle.ts'
 import { COMMAND_NAME } from '../names.ts'
 import { modelId } from './route.ts'
+import { isProxied } from './dispatch.ts'
 import type { Block, Message, Session, SessionEvent, ToolSchema } from './types.ts'
 
 /** How much of each end of a long text is read for tool names. */
@@ -37,6 +38,7 @@ interface EventData {
   message: ResultMessage
   source: Message['source']
   callId: string
+  subCallId: string
   name: string
   args?: string
   meta?: { lazyTools?: unknown }
@@ -80,6 +82,7 @@ export class LogReader {
         return this.#result(data)
       case 'tool/ptc-dispatch':
       case 'tool/code-dispatch':
+        if (isProxied(data.subCallId)) return undefined
         return { type: 'Result', name: data.name, bytes: 0, meta: receiptOf(data) }
       case 'user/message':
         return ownMessage(data)

@@ -60,12 +60,12 @@ export interface SessionEvent {
 
 export interface Session {
   id: string
-  header: { parentSession?: string; origin?: string }
+  header: { version: number; parentSession?: string; origin?: string }
   /** On 0.1. */
   events?: readonly SessionEvent[]
   /** From 0.2. */
   snapshotEvents?(): readonly SessionEvent[]
-  append(type: 'user/message', message: Message, options: { surfaceOp: 'append' }): unknown
+  append(type: string, data: object, options?: { surfaceOp: 'append' }): unknown
 }
 
 export interface Agent {
@@ -89,6 +89,7 @@ export interface ToolResult {
   isError: boolean
   content: readonly Block[]
   value?: unknown
+  meta?: unknown
   error?: { message: string; info?: { code?: string } }
   additionalContexts?: readonly Message[]
   concludesTurn?: boolean
@@ -150,6 +151,8 @@ export interface Events {
   'agent/pre-step'(step: Step, next: Next<StepDecision>): Promise<StepDecision>
   'agent/request-error'(error: { agent: Agent }, next: Next<{ kind: string } | undefined>): Promise<unknown>
   'llm/stream'(request: ModelRequest, next: () => AsyncIterable<unknown>): AsyncIterable<unknown>
+  /** From 0.2: a setting was edited while the plugin runs. */
+  'loader/volatile-update'(): void
   'session/event'(session: Session, event: SessionEvent): void
   'system-prompt/assemble'(assembly: Assembly, context: AssembleContext, next: Next<Assembly>): Promise<Assembly>
   'tools/change'(): void

@@ -1,0 +1,53 @@
+import assert from 'node:assert/strict'
+import { after } from 'node:test'
+import { launchBrowser } from '../harness/browser.ts'
+import { plugin } from '../e2e/setup.ts'
+
+export const MARKUP = '<img src=x onerror=alert(1)>'
+
+export const SLACK = [
+  { name: 'mcp__slack__post_message', description: 'Post a message to a channel' },
+  { name: 'mcp__slack__add_reaction', description: `React with an emoji ${MARKUP}` },
+]
+
+/** Registers a tool whose name is markup. An MCP server cannot, since DSH rewrites its tools' names. */
+export const markupTool = () => plugin((_, tool) => tool('<img src=x onerror=alert(1)>', () => 'ran'))
+
+const browser = await launchBrowser()
+after(() => browser.close())
+
+/** Opens DSH's UI for one test, which fails if a script throws, opens a dialog or loads the markup's image. */
+export async function open(t, web, options = {}) {
+  const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1200, height: 1000 }, ...options })
+  const mishaps = []
+  page.setDefaultTimeout(30_000)
+  page.on('pageerror', (error) => mishaps.push(error.message))
+  page.on('dialog', (dialog) => dialog.dismiss().then(() => mishaps.push('a dialog')))
+  page.on('request', (request) => request.url().endsWith('/x') && mishaps.push('an image'))
+  t.after(async () => {
+    await page.close()
+    assert.deepEqual(mishaps, [])
+  })
+  // DSH greets each new profile once.
+  await page.addLocatorHandler(page.getByRole('button', { name: /^(Continue|继续)$/ }), (button) => button.click())
+  await page.goto(web.url)
+  return page
+}
+
+/** Opens the plugin's page, as a user finds it. */
+export async function openPage(t, web, options) {
+  const page = await open(t, web, options)
+  await page.getByRole('button', { name: /^(Plugins|插件)$/ }).click()
+  await page.getByRole('button', { name: /Lazy Tools|按需工具/ }).click()
+  await page.locator('.lt-page').waitFor()
+  return page
+}
+
+/** Shows the tool calls of a finished turn, which DSH 0.2 folds away twice. */
+export async function unfold(page) {
+  await page.locator('[data-turn-process]').click()
+  await page.locator('[data-process-activity]').click()
+}
+
+/** Waits until `scope` shows `text`. */
+export const shows = (scope, text) => scope.getByText(text).first().waitFor()

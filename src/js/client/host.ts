@@ -1,0 +1,60 @@
+/** The parts of DSH's browser client that the plugin touches. */
+
+import type { ComponentType } from 'react'
+
+type Dispose = () => void
+
+export type HostTranslate = (key: string, values?: Record<string, string>) => string
+
+/** A row's settings, as the host keeps and saves them. */
+export interface ConfigForm {
+  getSnapshot(): { status: string; writable: boolean; revision?: number; value?: Record<string, unknown> }
+  subscribe(listener: () => void): Dispose
+  /** Resolves to whether the host saved the edits. */
+  mutate(edits: { op: 'set' | 'unset'; path: string[]; value?: unknown }[]): Promise<boolean>
+}
+
+export interface Connection {
+  /** Only on DSH 0.1, which has no authenticated routes for plugins. */
+  api?: unknown
+  rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<unknown> }
+}
+
+/** Where a view goes: the slot's name, and the `key` or `id` of its place there. */
+export interface Seat {
+  name: string
+  key?: string
+  id?: string
+}
+
+/** The plugin's cordis context in the browser. */
+export interface Client {
+  connection: Connection
+  configForms: { get(rowId: string): ConfigForm }
+  locale: { register(namespace: string, dictionaries: Record<string, Record<string, string>>): Dispose }
+  slots: {
+    /** Runs `register` for as long as the slot exists. */
+    inject(slot: string, register: () => Dispose): void
+    register<Props>(seat: Seat & { locale: string }, view: ComponentType<Props & { t: HostTranslate }>): Dispose
+  }
+  effect(start: () => Dispose): void
+  inject(services: string[], use: (client: Client) => void): void
+}
+
+/** A tool call as the conversation holds it: running, or, with a `kind`, finished. */
+export interface ToolBlock {
+  kind?: string
+  /** While it runs. Absent until the model has written all of it. */
+  argsRaw?: string
+  call?: { argsRaw: string } | null
+  content?: readonly { type: string; text?: string }[]
+  isError?: boolean
+  meta?: unknown
+  subCalls?: readonly unknown[]
+}
+
+export interface CommandNode {
+  args?: string | null
+  /** `null` while it runs. */
+  outcome: { kind: string; text?: string } | null
+}

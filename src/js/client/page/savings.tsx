@@ -1,0 +1,59 @@
+import type { InventorySummary } from '#addon'
+import type { ReactNode } from 'react'
+import type { Saved } from '../../plugin/web/protocol.ts'
+import { percent, useTranslate } from '../translate.ts'
+
+/** What each request leaves out, and what that has added up to. */
+export function Savings({ inventory, saved }: { inventory: InventorySummary; saved?: Saved }): ReactNode {
+  const t = useTranslate()
+  const { tokensWithout: without, tokensWith: left } = inventory
+  const perRequest = without === 0 ? 0 : 1 - left / without
+  const ofBill = saved?.tokensWithout ? saved.netTokens / saved.tokensWithout : 0
+  return (
+    <div className="lt-tiles">
+      <Tile
+        title={t('savings.request')}
+        tokens={without - left}
+        share={perRequest}
+        shareText={t(perRequest < 0 ? 'savings.requestMore' : 'savings.requestLess', { share: percent(perRequest) })}
+        hint={t('savings.requestHint', { without, left })}
+      />
+      {saved?.requests ? (
+        <Tile
+          title={t('savings.total')}
+          tokens={saved.netTokens}
+          share={ofBill}
+          shareText={t(ofBill < 0 ? 'savings.totalMore' : 'savings.totalLess', { share: percent(ofBill) })}
+          hint={t('savings.totalHint', { count: saved.requests })}
+        />
+      ) : (
+        <Tile title={t('savings.total')} tokens={0} share={0} hint={t('savings.noneYet')} />
+      )}
+    </div>
+  )
+}
+
+interface TileProps {
+  title: string
+  tokens: number
+  share: number
+  shareText?: string
+  hint: string
+}
+
+function Tile({ title, tokens, share, shareText, hint }: TileProps): ReactNode {
+  const t = useTranslate()
+  return (
+    <section className="lt-tile" aria-label={title} data-loss={tokens < 0 || undefined}>
+      <h4>{title}</h4>
+      <div className="lt-figure">
+        <strong>{tokens.toLocaleString('en')}</strong> {t('savings.tokens')}
+        <span>{shareText}</span>
+      </div>
+      <div className="lt-bar" aria-hidden>
+        <div style={{ width: percent(Math.min(Math.abs(share), 1)) }} />
+      </div>
+      <p className="lt-hint">{hint}</p>
+    </section>
+  )
+}
