@@ -1,6 +1,7 @@
 use serde_json::json;
 
 use super::*;
+use crate::agent::Host;
 
 const ODD: &str = "<img src=x onerror=alert(1)>";
 const NAMES: [&str; 7] =
@@ -8,7 +9,7 @@ const NAMES: [&str; 7] =
 
 fn inventory(keep: &[impl AsRef<str>]) -> Inventory {
     let keep: Vec<&str> = keep.iter().map(AsRef::as_ref).collect();
-    let engine = Engine::new(Config::parse(&json!({"keep": keep}).to_string()), "".into());
+    let engine = Engine::new(Config::parse(&json!({"keep": keep}).to_string()), Host::Dsh, "".into());
     assert_eq!(engine.config.problems, []);
     let tool = |name: &str| InventoryTool {
         name: name.to_owned(),
