@@ -80,6 +80,35 @@ export declare class Engine {
   ownTools(): Array<OwnTool>
 }
 
+/** What one workspace has called. */
+export declare class Habits {
+  constructor(engine: Engine)
+  /** The `autoTune` setting. */
+  static isEnabled(engine: Engine): boolean
+  /** The positions of the stored records to delete. */
+  static surplusRecords(records: Array<string>): Array<number>
+  /** Takes in a stored record. */
+  merge(json: string, now: number): void
+  /** The record to store; `null` if the stored one must stay. */
+  record(): string | null
+  /** Counts what a live conversation, or one of its subagents, has just done. */
+  observe(conversation: ConversationId, activity: Activity): void
+  /** Whether to look in the host's logs for conversations that were not observed. */
+  isScanDue(now: number): boolean
+  /** The positions of the conversations that are worth reading, the latest first. */
+  unread(logged: Array<ConversationId>, now: number): Array<number>
+  /** Counts everything that a logged conversation and its subagents did. */
+  learn(conversation: ConversationId, activities: Array<Activity>, now: number): void
+  /** Every unread log has been tried. */
+  finishScan(now: number): void
+  /** The tools that a conversation starts with. `tokens` gives the size of a tool that the agent would hide. */
+  choose(conversation: ConversationId, tokens: (arg: string) => number | null): Array<string>
+  /** What has been learned and chosen. */
+  learned(now: number): Learned
+  /** Drops everything for good, and says so. */
+  forget(now: number): string
+}
+
 /** Collects a catalog's definitions a slice at a time, then indexes them. */
 export declare class IndexBuilder {
   /** Adds the tools that `encodeTools` wrote. */
@@ -111,6 +140,16 @@ export declare class ToolIndex {
   explain(query: string, name: string): Explanation | null
 }
 
+/** An answer of the model, or the end of a call. */
+export interface Activity {
+  time: number
+  /** Absent for an answer. */
+  tool?: string
+  failed?: boolean
+  /** The JSON that one of our tools logged with its result. */
+  receipt?: string
+}
+
 /** A call to make for the model. */
 export interface Call {
   /** The tool's position. */
@@ -123,6 +162,15 @@ export interface Call {
 
 /** Throws if there are too many patterns, or one is too long. */
 export declare function checkPatterns(patterns: Array<string>): void
+
+/** Which use of `/lazy-tools` this is, if its answer reaches beyond one agent. */
+export declare function commandTopic(input: string): 'status' | 'forget' | null
+
+/** A conversation that a user began. */
+export interface ConversationId {
+  id: string
+  createdAt: number
+}
 
 /** Reads the definition of the tool at a position. What it throws fails the call that asked. */
 export type Define = (arg: number) => Definition
@@ -223,6 +271,16 @@ export interface KeepSwitch {
   tool?: string
   server?: string
   isOn: boolean
+}
+
+/** What a workspace's recent conversations have called. */
+export interface Learned {
+  /** How many conversations count. */
+  conversations: number
+  /** Every tool that they called, the most used first. */
+  tools: Array<ToolUsage>
+  /** What was chosen and why, in English. */
+  text: string
 }
 
 /** What the host lists for one agent. */
@@ -402,6 +460,18 @@ export interface ToolRows {
 export interface ToolStatus {
   name: string
   why: string
+}
+
+/** The use of one tool. */
+export interface ToolUsage {
+  name: string
+  /** How many conversations called it. */
+  conversations: number
+  calls: number
+  /** When the last of those conversations was last active. */
+  lastCalled: number
+  /** Whether conversations start with it. */
+  chosen: boolean
 }
 
 /** One tool that a search would answer with, and why. */

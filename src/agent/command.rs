@@ -12,6 +12,7 @@ pub(super) enum Command {
     Status,
     Why,
     Help,
+    Forget,
     /// `search <words>`.
     Search(SearchRequest),
     /// `load <name>…`.
@@ -25,10 +26,20 @@ impl Command {
         match (verb.to_lowercase().as_str(), argument.trim()) {
             ("" | "status", "") => Ok(Self::Status),
             ("why", "") => Ok(Self::Why),
+            ("forget", "") => Ok(Self::Forget),
             ("help" | "--help" | "-h" | "?", _) => Ok(Self::Help),
             ("search", words) if !words.is_empty() => SearchRequest::for_query(words).map(Self::Search),
             ("load", names) if !names.is_empty() => SearchRequest::for_names(names_in(names)).map(Self::Load),
             _ => Err(Error::BadCommand(quoted(input.trim()))),
         }
+    }
+}
+
+/// `status` or `forget`, for the two uses of the command that reach beyond one agent.
+pub fn command_topic(input: &str) -> Option<&'static str> {
+    match Command::parse(input).ok()? {
+        Command::Status => Some("status"),
+        Command::Forget => Some("forget"),
+        _ => None,
     }
 }

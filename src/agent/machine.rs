@@ -583,6 +583,7 @@ impl Agent {
     pub fn command(&mut self, input: &str, definitions: Definitions) -> Result<String, Error> {
         let groups = match Command::parse(input)? {
             Command::Help => return Ok(wording::status::HELP.to_owned()),
+            Command::Forget => return Ok(wording::status::NOTHING_TO_FORGET.to_owned()),
             Command::Status => return Ok(wording::status::summary(&self.status(definitions)?)),
             Command::Why => return Ok(wording::status::reasons(&self.status(definitions)?)),
             Command::Search(request) => admit(&self.view(), self.find(&request)?, None, definitions)?.groups,

@@ -45,6 +45,7 @@ mod view;
 pub use self::answers::{Call, Execution, Reply};
 pub use self::arguments::SearchRequest;
 pub use self::catalog::Listing;
+pub use self::command::command_topic;
 pub use self::definitions::{Definition, Definitions};
 pub use self::engine::{BuiltIndex, Engine, Host, IndexBuilder};
 pub use self::event::{Event, Outcome, Route, Section, Usage};

@@ -27,7 +27,7 @@ pub struct Receipt {
     pub(super) schemas: BTreeMap<String, u32>,
     /// The tool that ran by proxy.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) ran: Option<String>,
+    pub(crate) ran: Option<String>,
     /// What each query found, for the web UI's card.
     #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
     groups: Vec<Value>,
@@ -55,7 +55,7 @@ impl Receipt {
     }
 
     /// `None` for a result's metadata that is not ours, or is from a later release.
-    pub(super) fn parse(json: &str) -> Option<Self> {
+    pub(crate) fn parse(json: &str) -> Option<Self> {
         serde_json::from_str(json).ok().filter(|receipt: &Self| receipt.lazy_tools == RECEIPT_FORMAT)
     }
 }

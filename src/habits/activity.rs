@@ -1,8 +1,7 @@
 //! What counts as use of a tool?
 
-use serde::Deserialize;
-
 use super::Time;
+use crate::agent::Receipt;
 use crate::policy::is_guard;
 
 /// A conversation that a user began. What its subagents do counts as part of it.
@@ -33,16 +32,11 @@ pub struct Activity {
     pub receipt: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Receipt {
-    ran: Option<String>,
-}
-
 impl Activity {
     /// The tool that ran and succeeded, itself or by proxy. A search, a load and a denied call name none.
     pub(super) fn used_tool(&self) -> Option<String> {
         let tool = match &self.receipt {
-            Some(receipt) => serde_json::from_str::<Receipt>(receipt).ok()?.ran,
+            Some(receipt) => Receipt::parse(receipt)?.ran,
             None => self.tool.clone(),
         };
         tool.filter(|tool| !self.failed && !is_guard(tool))

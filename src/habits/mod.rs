@@ -5,7 +5,6 @@
 mod activity;
 mod choice;
 mod record;
-mod report;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -15,10 +14,10 @@ use std::cmp::Reverse;
 pub use self::activity::{Activity, ConversationId};
 use self::choice::Evidence;
 use self::record::{Choice, Conversation, MAX_CONVERSATIONS, Record, Unreadable};
-pub use self::report::{FORGOTTEN, Learned};
 pub use self::usage::Usage;
 use self::usage::usage;
 use crate::config::AutoTune;
+pub use crate::wording::habits::FORGOTTEN;
 
 /// Milliseconds since 1970.
 pub type Time = u64;
@@ -30,6 +29,17 @@ const SCAN_INTERVAL: Time = 7 * DAY;
 
 /// The host reads every stored record to give us one.
 const MAX_WORKSPACES: usize = 64;
+
+/// What a workspace's conversations have called, and what was chosen from that.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Learned {
+    /// How many recent conversations count.
+    pub conversations: usize,
+    /// Every tool that they called, the most used first.
+    pub tools: Vec<Usage>,
+    /// The tools that conversations start with.
+    pub chosen: Vec<String>,
+}
 
 /// What one workspace has called.
 ///

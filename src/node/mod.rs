@@ -4,6 +4,7 @@ mod agent;
 mod answers;
 mod engine;
 mod events;
+mod habits;
 mod index_builder;
 mod inventory;
 mod tool_index;
@@ -38,4 +39,10 @@ pub fn check_patterns(patterns: Vec<String>) -> Result<()> {
 #[napi(catch_unwind)]
 pub fn is_about_arguments(tool: String, code: Option<String>, message: String) -> bool {
     crate::agent::is_about_arguments(&tool, code.as_deref(), &message)
+}
+
+/// Which use of `/lazy-tools` this is, if its answer reaches beyond one agent.
+#[napi(catch_unwind, ts_return_type = "'status' | 'forget' | null")]
+pub fn command_topic(input: String) -> Option<&'static str> {
+    crate::agent::command_topic(&input)
 }

@@ -1,5 +1,6 @@
 //! Pure functions from a decision to the text that a model or a person reads.
 
+pub(crate) mod habits;
 pub(crate) mod hint;
 pub(crate) mod notice;
 pub(crate) mod own_tools;
@@ -11,4 +12,8 @@ fn list(names: &[impl AsRef<str>], most: usize, write: fn(&str) -> String) -> St
     let shown = names.iter().take(most).map(|name| write(name.as_ref()));
     let more = (names.len() > most).then(|| format!("and {} more", names.len() - most));
     shown.chain(more).collect::<Vec<_>>().join(", ")
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

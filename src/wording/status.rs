@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::list;
 use super::reply::Group;
+use super::{counted, list};
 use crate::text::{label, quoted};
 
 /// The most names on one line, and the most lines about servers.
@@ -13,7 +13,10 @@ pub(crate) const HELP: &str = "\
 /lazy-tools shows what is hidden, loaded and saved, for each server.
 /lazy-tools why shows why each tool is visible or loaded.
 /lazy-tools search <words> shows what a search finds, and loads nothing.
-/lazy-tools load <name>… loads tools, or a server's tools, by name.";
+/lazy-tools load <name>… loads tools, or a server's tools, by name.
+/lazy-tools forget drops what autoTune has learned in this workspace.";
+
+pub(crate) const NOTHING_TO_FORGET: &str = "autoTune is off here, so it has chosen nothing.";
 
 /// One tool, and why it is offered.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -104,10 +107,6 @@ fn server_line(server: &ServerStatus) -> String {
     let name = name.as_deref().map_or_else(|| "Built in".to_owned(), label);
     let (tools, calls) = (counted(*tools, "tool"), counted(*calls, "call"));
     format!("{name}: {tools} ({hidden} hidden, {loaded} loaded), {tokens} tokens, {calls}")
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The visible and the loaded tools, by reason.

@@ -2,6 +2,7 @@ import type * as Addon from '#addon'
 import { AgentHandle } from '../core/internal/agent-handle.ts'
 import type { EngineHandle } from '../core/internal/engine-handle.ts'
 import { isRefusal } from '../core/json.ts'
+import type { Habits } from './habits/index.ts'
 import type { Assemblies } from './host/assemblies.ts'
 import { Filter } from './host/filter.ts'
 import type { Hider } from './host/hider.ts'
@@ -24,6 +25,7 @@ export interface Surroundings {
   readonly reporter: Reporter
   readonly registry: Registry
   readonly assemblies: Assemblies
+  readonly habits: Habits | undefined
   parentOf(agent: Dsh.Agent): Conversation | undefined
 }
 
@@ -44,12 +46,15 @@ export class Conversation implements Caller {
   #step: { source: Dsh.Assembly; held: Dsh.Assembly } | undefined
   /** Present from a refusal until the next step, whose own request is repaired. */
   #resender: Resender | undefined
+  /** Present until a new conversation has taken its workspace's usual tools. */
+  #habits: Habits | undefined
   #isOn = true
   #fault: string | undefined
 
   constructor(surroundings: Surroundings, agent: Dsh.Agent) {
     this.#surroundings = surroundings
     this.agent = agent
+    this.#habits = surroundings.habits
     this.tools = new AgentHandle(surroundings.engine)
     this.#ownTools = new OwnTools(this, surroundings.registry)
   }
@@ -63,6 +68,7 @@ export class Conversation implements Caller {
     }
     if (session.header.origin === 'subagent') this.tools.native.handle({ type: 'Subagent' })
     this.#chooseHider()
+    if (this.#route.isMasked) void this.#habits?.prepare(session)
     // Our tools otherwise wait for the first step, so that a plugin with a `tool_search` of its own can register it.
     if (this.#log.isInStep && this.#hider) this.#ownTools.register()
   }
@@ -144,10 +150,12 @@ export class Conversation implements Caller {
     if (model && model.id !== this.#route.model) {
       this.#setRoute({ model: model.id, nativeAdditions: await addsToolsNatively(host, model) })
     }
+    if (this.#habits && this.#hider) await this.#habits.prepare(this.agent.session)
     if (!this.#hider) return source
     this.#hider.observe(source, version)
     this.#setPrompt(source)
     if (assemblies.isInspection(context)) return source
+    this.#takeHabits()
     this.#step = { source, held: this.#rewrite(source, this.#plan()) }
     return this.#step.held
   }
@@ -228,6 +236,7 @@ export class Conversation implements Caller {
   #record(event: Dsh.SessionEvent): Addon.Event | undefined {
     const recorded = this.#log.read(event)
     if (recorded) this.tools.native.handle(recorded)
+    if (recorded?.type === 'Answer') this.#habits = undefined
     return recorded
   }
 
@@ -235,6 +244,11 @@ export class Conversation implements Caller {
     this.#chooseHider()
     if (!this.#hider) return
     this.#surroundings.assemblies.goFirst()
+    // A mask is set before the assembly, and cannot wait for storage.
+    if (this.#habits && this.#route.isMasked) {
+      void this.#hider.refresh()
+      this.#takeHabits()
+    }
     this.#inherit()
     this.#hider.beforeStep()
   }
@@ -268,6 +282,13 @@ export class Conversation implements Caller {
     if (isSamePrompt(sections, this.#sections)) return
     this.#sections = sections
     this.tools.native.handle({ type: 'Prompt', sections })
+  }
+
+  #takeHabits(): void {
+    const { native, define } = this.tools
+    const tools = this.#habits?.choose(this.agent.session, (name) => native.deferredTokens(name, define))
+    this.#habits = undefined
+    if (tools) native.handle({ type: 'Habits', tools })
   }
 
   #inherit(): void {

@@ -4,6 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { EngineHandle } from '../core/internal/engine-handle.ts'
 import { createCommand } from './command.ts'
 import { type Config, readSettings } from './config.ts'
+import { Habits } from './habits/index.ts'
 import { listen } from './hooks.ts'
 import type { Host } from './host/types.ts'
 import { Reporter } from './report.ts'
@@ -50,7 +51,7 @@ function start(host: Host, config: unknown, reporter: Reporter): Runtime | undef
   let engine: EngineHandle
   try {
     engine = new EngineHandle(config, 'dsh', reporter.warn)
-    for (const problem of engine.native.problems) reporter.warn(`ignoring a setting: ${problem}`)
+    for (const problem of engine.native.problems) reporter.ignoredSetting(problem)
     if (!engine.native.enabled) return undefined
   } catch (fault) {
     return void reporter.turnedOff(fault)
@@ -60,6 +61,7 @@ function start(host: Host, config: unknown, reporter: Reporter): Runtime | undef
   runtime.guard(() => {
     const { effects } = runtime
     effects.add(host.effect(() => () => runtime.stop()))
+    runtime.habits = Habits.start(host, engine.native, effects, reporter.warn)
     listen(runtime)
     effects.add(host.provide('lazyTools', createService(runtime)))
     const commands = host.inject(['commands'], (own) => void own.commands.register(createCommand(runtime)))

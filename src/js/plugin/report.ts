@@ -1,6 +1,8 @@
 /** The most messages kept. A fault that hits every agent in its own words must not fill the terminal or the heap. */
 const MAX_MESSAGES = 50
 
+const IGNORING = 'ignoring a setting: '
+
 /** Tells the user, once each, what went wrong. `ctx.logger` prints nothing in the headless profile, so it uses stderr. */
 export class Reporter {
   /** Why the plugin turned itself off, if it did. */
@@ -13,6 +15,15 @@ export class Reporter {
     if (this.messages.has(line) || this.messages.size === MAX_MESSAGES) return
     this.messages.add(line)
     console.error(`lazy-tools: ${line}`)
+  }
+
+  ignoredSetting(problem: string): void {
+    this.warn(`${IGNORING}${problem}`)
+  }
+
+  /** The messages that are not about a setting, which a status has by itself. */
+  get warnings(): string[] {
+    return [...this.messages].filter((message) => !message.startsWith(IGNORING))
   }
 
   turnedOff(fault: unknown): void {

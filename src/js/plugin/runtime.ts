@@ -1,6 +1,7 @@
 import type { EngineHandle } from '../core/internal/engine-handle.ts'
 import { Conversation, type Surroundings } from './conversation.ts'
 import { Effects } from './effects.ts'
+import type { Habits } from './habits/index.ts'
 import { Assemblies } from './host/assemblies.ts'
 import { Registry } from './host/registry.ts'
 import type { Agent, Host, Session } from './host/types.ts'
@@ -14,6 +15,8 @@ export class Runtime implements Surroundings {
   readonly registry: Registry
   readonly assemblies: Assemblies
   readonly effects = new Effects()
+  /** Absent while `autoTune` is off. */
+  habits: Habits | undefined
   readonly #conversations = new Map<Session, Conversation>()
   #isOn = true
 

@@ -58,9 +58,19 @@ export interface SessionEvent {
   surfaceOp?: unknown
 }
 
+export interface Header {
+  version: number
+  id: string
+  createdAt: number
+  /** The workspace. */
+  cwd?: string
+  parentSession?: string
+  origin?: string
+}
+
 export interface Session {
   id: string
-  header: { version: number; parentSession?: string; origin?: string }
+  header: Header
   /** On 0.1. */
   events?: readonly SessionEvent[]
   /** From 0.2. */

@@ -1,18 +1,8 @@
-//! What is the user told of a workspace's habits?
+//! What the user is told of a workspace's habits.
 
-use super::usage::Usage;
+use super::counted;
+use crate::habits::{Learned, Usage};
 use crate::text::label;
-
-/// What a workspace's conversations have called, and what was chosen from that.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Learned {
-    /// How many recent conversations count.
-    pub conversations: usize,
-    /// Every tool that they called, the most used first.
-    pub tools: Vec<Usage>,
-    /// The tools that conversations start with.
-    pub chosen: Vec<String>,
-}
 
 /// The answer to `/lazy-tools forget`.
 pub const FORGOTTEN: &str = "autoTune has forgotten what this workspace calls, and learns again from the next \
@@ -32,8 +22,4 @@ impl Learned {
         let lines: String = self.tools.iter().filter(|tool| self.chosen.contains(&tool.name)).map(why).collect();
         format!("autoTune starts this workspace's conversations with:\n{lines}To start afresh: /lazy-tools forget")
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
