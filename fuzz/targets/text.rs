@@ -15,7 +15,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     let names = Names::new(tools.iter().map(|tool| tool.name.as_str()));
     assert_eq!(matches!(names.lookup(query), Lookup::Found(_)), names.find(query).is_some());
-    assert!(names.listed_in(query).is_none_or(|listed| !listed.is_empty()));
 
     let lexicon = Lexicon::shared(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../data/lexicon.bin"))).unwrap();
     for lexicon in [Some(lexicon), None] {
@@ -24,6 +23,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(hits.iter().all(|hit| hit.score > 0.0 && hit.score.is_finite()));
         assert!(hits.is_sorted_by(|a, b| a.score >= b.score));
         assert!(hits.starts_with(&index.search(query, 2)));
+        let selection = index.select(query, |_| true);
+        assert!(selection.likely.len() <= 5 && selection.likely.iter().all(|hit| hits.contains(hit)));
         if let Some(tool) = tools.first() {
             assert_eq!(tools[index.search(&tool.name, 1)[0].tool].name, tool.name);
             assert!(index.explain(query, &tool.name).unwrap().score.is_finite());

@@ -77,11 +77,16 @@ impl Headlines {
     }
 }
 
-/// Many verbs are nouns too, so the ends of the name are asked first: `get_post`, `task_list_delete`.
+/// Many verbs are nouns too: `get_post`, `create_view`, `task_list_delete`. So the summary picks among the name's, and
+/// failing that the ends of the name come first.
 fn verb_of<'a>(
     name: impl DoubleEndedIterator<Item = &'a Token> + Clone,
     summary: impl Iterator<Item = &'a Token>,
 ) -> Option<Verb> {
+    let name = name.filter(|token| token.kind == Kind::Word);
     let ends = name.clone().take(1).chain(name.clone().next_back());
-    ends.chain(name).chain(summary.take(VERB_PLACES)).find_map(|token| token.verb)
+    let mut named = ends.chain(name).filter_map(|token| token.verb);
+    let described = summary.take(VERB_PLACES).find_map(|token| token.verb);
+    let confirmed = named.clone().find(|verb| described.map(Verb::writes) == Some(verb.writes()));
+    confirmed.or_else(|| named.next()).or(described)
 }

@@ -6,7 +6,7 @@
 //! | `lexicon` | Which words relate to this one, and what is it about? |
 //! | `catalog`, `vocabulary` | Which *terms* (stems, Chinese words, pairs of characters) does each tool have? |
 //! | `postings`, `gist`, `headline` | What is kept of each tool: its keywords, its topic, and its first words |
-//! | `intents`, `literal`, `query` | What does the query ask for, and which terms satisfy each of its words? |
+//! | `intents`, `literal`, `phrasing`, `query` | What does the query ask for, and which terms satisfy each of its words? |
 //! | `signals`, `weights`, `score` | What is the evidence about a tool, and how does it add up? |
 //! | `ranking`, `selection`, `explain` | Which tools come first, which are worth loading, and why? |
 //! | `names` | Which tool does this name stand for? |
@@ -21,6 +21,7 @@ mod lexicon;
 mod limits;
 mod literal;
 mod names;
+mod phrasing;
 mod postings;
 mod query;
 mod ranking;

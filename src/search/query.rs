@@ -4,8 +4,9 @@ use super::Lexicon;
 use super::gist::{self, Gist};
 use super::lexicon::Entry;
 use super::literal::{Span, for_each_span};
+use super::phrasing::Phrasing;
 use super::postings::Postings;
-use super::text::{Analyzer, Key, Kind, Reader, Term, Verb, Word, push_lowercase, typo};
+use super::text::{Analyzer, Key, Kind, Reader, Term, Word, push_lowercase, typo};
 use super::vocabulary::Vocabulary;
 
 /// What a clause counts for, beside one of a plain word.
@@ -21,9 +22,6 @@ const IMPLIED_WEIGHT: f32 = 0.8;
 
 /// What a word that no tool has counts for in the gist, which is the only evidence that it can give.
 const ABSENT_WORD_WEIGHT: f32 = 1.4;
-
-/// A long request says what it wants first, and then gives the details. The word at this place counts half.
-const HALF_WEIGHT_WORD: f32 = 50.0;
 
 /// The distinct words read of one query. Each costs a pass over the catalog.
 const MAX_CLAUSES: u32 = 256;
@@ -80,15 +78,8 @@ pub struct Query {
     /// The clauses' entries, with their weights in the gist.
     entries: Vec<(Entry, f32)>,
     seen: foldhash::HashSet<(Option<Term>, Option<Entry>, Key)>,
-    /// In order.
-    pub verbs: Vec<Verb>,
-    pub words_before_verb: u32,
-    /// Whether the current request has its verb.
-    has_verb: bool,
-    place: u32,
+    pub phrasing: Phrasing,
     corrections: u32,
-    speaks_of_tools: bool,
-    is_vague: bool,
 }
 
 /// What a query is read against.
@@ -105,33 +96,17 @@ impl Query {
         self.words.clear();
         self.entries.clear();
         self.seen.clear();
-        self.verbs.clear();
-        self.words_before_verb = 0;
-        (self.mass, self.known_mass, self.place, self.corrections) = (f32::EPSILON, 0.0, 0, 0);
-        (self.speaks_of_tools, self.is_vague, self.has_verb) = (false, true, false);
+        self.phrasing = Phrasing::default();
+        (self.mass, self.known_mass, self.corrections) = (f32::EPSILON, 0.0, 0);
         for_each_span(text, |span| {
-            let (text, weight) = match span {
-                Span::Prose(text) => (text, 1.0),
-                Span::Literal(text) => (text, LITERAL_WEIGHT),
-                Span::Implied(text) => (text, IMPLIED_WEIGHT),
-            };
-            analyzer.analyze(text, context.lexicon, true, &mut QueryReader { query: self, context, weight });
+            let (Span::Prose(text) | Span::Literal(text) | Span::Implied(text)) = span;
+            analyzer.analyze(text, context.lexicon, true, &mut QueryReader { query: self, context, span });
         });
     }
 
     /// The alternatives of each clause that has any.
     pub fn clauses(&self) -> impl Iterator<Item = &[Alternative]> {
         self.alternatives.chunk_by(|a, b| a.clause == b.clause)
-    }
-
-    /// Whether it is a question about the catalog, such as "list the available tools", and not about any one tool.
-    pub fn asks_what_exists(&self) -> bool {
-        self.speaks_of_tools && self.is_vague
-    }
-
-    /// Whether it has a verb that reads, and none that writes.
-    pub fn only_reads(&self) -> bool {
-        !self.verbs.is_empty() && !self.verbs.iter().any(|verb| verb.writes())
     }
 
     /// `None` if the lexicon has none of its words.
@@ -143,15 +118,13 @@ impl Query {
 struct QueryReader<'a> {
     query: &'a mut Query,
     context: Context<'a>,
-    /// What the words of the current span count for.
-    weight: f32,
+    span: Span<'a>,
 }
 
 impl Reader for QueryReader<'_> {
     fn look_up(&mut self, text: &str, key: Key) -> Word {
         let word = self.context.vocabulary.find(text, key, self.context.lexicon);
-        self.query.speaks_of_tools |= word.role.means_tools;
-        self.query.has_verb &= word.role.joiner.is_none();
+        self.query.phrasing.note(word.role);
         word
     }
 
@@ -161,14 +134,8 @@ impl Reader for QueryReader<'_> {
     }
 
     fn token(&mut self, text: &str, word: Word, kind: Kind) {
-        self.query.is_vague = self.query.is_vague && (kind != Kind::Word || word.role.is_vague);
-        let is_prose = kind == Kind::Word && self.weight == 1.0;
-        if let Some(verb) = word.role.verb.filter(|_| is_prose && !(word.role.may_be_noun && self.query.has_verb)) {
-            if self.query.verbs.is_empty() {
-                self.query.words_before_verb = self.query.place;
-            }
-            self.query.verbs.push(verb);
-            self.query.has_verb = true;
+        if kind == Kind::Word {
+            self.query.phrasing.advance(word.role, matches!(self.span, Span::Prose(_)));
         }
         let is_unknown = kind == Kind::Word && word.term.is_none() && word.entry.is_none();
         let meant = if is_unknown { self.corrected(&text.to_ascii_lowercase()) } else { None };
@@ -187,8 +154,7 @@ impl QueryReader<'_> {
     }
 
     fn add_clause(&mut self, text: &str, word: Word, kind: Kind) {
-        let Self { query, context: Context { vocabulary, postings, lexicon }, weight: span_weight } = self;
-        query.place += u32::from(kind == Kind::Word);
+        let Self { query, context: Context { vocabulary, postings, lexicon }, span } = self;
         let clause = query.seen.len() as u32;
         if clause == MAX_CLAUSES
             || !query.seen.insert((word.term, word.entry, Key::of(if word.entry.is_some() { "" } else { text })))
@@ -200,7 +166,7 @@ impl QueryReader<'_> {
 
         let known = lexicon.zip(word.entry);
         let first = query.alternatives.len();
-        let place = query.place;
+        let place = query.phrasing.place;
         let alternative = |term, via, strength| Alternative { term, via, clause, place, strength, weight: 0.0 };
         query.alternatives.extend(word.term.map(|term| alternative(term, None, 1.0)));
         if let Some((lexicon, entry)) = known {
@@ -213,7 +179,7 @@ impl QueryReader<'_> {
 
         let alternatives = &mut query.alternatives[first..];
         let importance = known.map_or(UNKNOWN_IMPORTANCE, |(lexicon, entry)| lexicon.importance(entry));
-        let emphasis = *span_weight * HALF_WEIGHT_WORD / (HALF_WEIGHT_WORD + place as f32);
+        let emphasis = span_weight(*span) * query.phrasing.emphasis();
         let weight = emphasis * kind_weight(text, word, kind) * (LEAST_IMPORTANCE + importance);
         let best_rarity = alternatives.first().map_or(ABSENT_RARITY, |best| postings.rarity(best.term));
         for alternative in alternatives.iter_mut() {
@@ -231,6 +197,14 @@ impl QueryReader<'_> {
             let absence = if word.term.is_none() { ABSENT_WORD_WEIGHT } else { 1.0 };
             query.entries.push((entry, absence * emphasis * importance * gist::rarity_weight(best_rarity)));
         }
+    }
+}
+
+fn span_weight(span: Span) -> f32 {
+    match span {
+        Span::Prose(_) => 1.0,
+        Span::Literal(_) => LITERAL_WEIGHT,
+        Span::Implied(_) => IMPLIED_WEIGHT,
     }
 }
 

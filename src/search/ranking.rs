@@ -116,7 +116,7 @@ impl Ranking {
 
     /// Whether the catalog's relevance reaches this share of the floor.
     pub fn reaches(&self, share_of_floor: f32) -> bool {
-        self.relevance >= share_of_floor * score::floor(&self.query) && !self.query.asks_what_exists()
+        self.relevance >= share_of_floor * score::floor(&self.query) && !self.query.phrasing.asks_what_exists()
     }
 
     pub fn signals(&self, index: &ToolIndex, tool: usize) -> Signals {

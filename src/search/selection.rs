@@ -6,7 +6,7 @@ use super::weights::SHARPNESS;
 use super::{Hit, ToolIndex};
 
 const MAX_LIKELY: usize = 5;
-const MAX_NEARBY: usize = 10;
+const MAX_NEARBY: usize = 12;
 
 /// Under the floor, this many of the nearest tools are named.
 const MAX_NEAREST: usize = 5;
@@ -41,7 +41,7 @@ impl ToolIndex {
             hits.retain(|hit| is_named(hit) || !ranking.is_only_names);
 
             let writes = |hit: &Hit| self.headlines.of(hit.tool).verb.is_some_and(Verb::writes);
-            let is_safe = |hit: &Hit| is_named(hit) || !(ranking.query.only_reads() && writes(hit));
+            let is_safe = |hit: &Hit| is_named(hit) || !(ranking.query.phrasing.only_reads() && writes(hit));
             let unnamed_score = |hit: &Hit| hit.score - if is_named(hit) { NAMED } else { 0.0 };
             let least = least_likely_score(hits.iter().map(unnamed_score));
             let mut selection = Selection::default();

@@ -4,9 +4,6 @@ use super::headline::{Headline, HeadlineWord};
 use super::query::{Alternative, Query};
 use super::text::{Term, Verb};
 
-/// A verb after this many words is half as surely what the query wants done.
-const HALF_VERB_PLACE: f32 = 2.0;
-
 /// The weight of a name's words that were not asked for at which [`Signal::Name`] is a half.
 const HALF_UNASKED: f32 = 2.0;
 
@@ -48,12 +45,12 @@ pub type Signals = [f32; Signal::ALL.len()];
 #[inline]
 pub fn of(keywords: f32, gist: f32, headline: &Headline, query: &Query, asked: &Asked) -> Signals {
     let [server, name, summary] = [headline.server, headline.name, headline.summary].map(|words| asked.fit(words));
-    let clashes = query.verbs.first().zip(headline.verb).is_some_and(|(wanted, verb)| wanted.writes() != verb.writes());
+    let phrasing = &query.phrasing;
     // A tool that does the opposite earns nothing for being worded like the query.
-    let agreement = 1.0 - f32::from(clashes) * HALF_VERB_PLACE / (HALF_VERB_PLACE + query.words_before_verb as f32);
+    let agreement = 1.0 - headline.verb.map_or(0.0, |verb| phrasing.clash_with(verb));
     let is_unasked_harm = |verb| match verb {
-        Verb::Update => !query.verbs.iter().any(|wanted| matches!(wanted, Verb::Update | Verb::Change)),
-        Verb::Delete => !query.verbs.contains(&Verb::Delete),
+        Verb::Update => !phrasing.has(Verb::Update) && !phrasing.has(Verb::Change),
+        Verb::Delete => !phrasing.has(Verb::Delete),
         _ => false,
     };
     [

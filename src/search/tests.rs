@@ -1,5 +1,6 @@
 //! What only the Rust interface offers. `__test__/search.test.ts` tests the ranking through `./core`.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use proptest::prelude::*;
@@ -60,6 +61,16 @@ fn a_tool_that_writes_is_only_named_even_if_it_is_the_best_for_a_query_that_read
     let index = index_of(&[Tool::new("invoice_delete", "Delete an invoice"), Tool::new("weather_get", "")]);
     let Selection { likely, nearby } = index.select("show invoice", |_| true);
     assert_eq!((tools(likely), tools(nearby)), (vec![], vec![0]));
+}
+
+#[test]
+fn a_word_of_a_name_that_is_also_a_verb_does_not_decide_whether_the_tool_writes() {
+    let index = index_of(&[
+        Tool::new("crm_createSavedView", "Create a saved view"),
+        Tool::new("crm_getViewUpdates", "Get the updates to a saved view"),
+        Tool::new("markViewAsRead", ""),
+    ]);
+    assert_eq!(tools(index.select("get saved view", |_| true).likely), [1]);
 }
 
 #[test]
@@ -124,6 +135,18 @@ fn one_search_leaves_nothing_behind_for_the_next() {
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn hits_are_distinct_best_first_and_hold_the_selection(words in prop::collection::vec(
+        "and|then|send|list|email|mail_send|weather|pdf|split|~/a\\.md|然后|发送|邮件|\\PC{1,4}", 0..14,
+    )) {
+        let (index, query) = (office(), words.join(" "));
+        let hits = index.search(&query, usize::MAX);
+        prop_assert!(hits.is_sorted_by(|a, b| a.score >= b.score));
+        prop_assert_eq!(hits.iter().map(|hit| hit.tool).collect::<HashSet<_>>().len(), hits.len());
+        prop_assert!(hits.starts_with(&index.search(&query, 2)));
+        prop_assert!(index.select(&query, |_| true).likely.iter().all(|hit| hits.contains(hit)));
+    }
 
     #[test]
     fn any_tool_is_first_for_its_own_name(texts in prop::collection::vec(("\\PC{0,12}", "\\PC{0,40}"), 1..6)) {

@@ -99,13 +99,6 @@ impl Names {
         tools.pop().filter(|_| tools.is_empty())
     }
 
-    /// The tools of a query that is nothing but two or more tool names, in its order. A short name that several servers
-    /// share stands for all their tools of that name.
-    pub fn listed_in(&self, query: &str) -> Option<Vec<usize>> {
-        let mut tools = Vec::new();
-        self.resolve_list(query, &mut String::new(), &mut tools).then_some(tools)
-    }
-
     /// Appends the tools that `query` names: as a whole, as a list, or by an identifier among other words. Says
     /// whether it is nothing but names.
     pub(super) fn named_by(&self, query: &str, key: &mut String, tools: &mut Vec<usize>) -> bool {
@@ -284,8 +277,11 @@ mod tests {
 
     #[test]
     fn a_query_of_nothing_but_names_is_a_list() {
-        assert_eq!(names().listed_in("roll_back, TodoWrite、get_me roll_back"), Some(vec![1, 0, 4]));
-        assert_eq!(names().listed_in("roll_back now"), None);
-        assert_eq!(names().listed_in("roll_back"), None);
+        let named_by = |query| {
+            let mut tools = Vec::new();
+            (names().named_by(query, &mut String::new(), &mut tools), tools)
+        };
+        assert_eq!(named_by("roll_back, TodoWrite、get_me roll_back"), (true, vec![1, 0, 4]));
+        assert_eq!(named_by("roll_back now"), (false, vec![1]));
     }
 }

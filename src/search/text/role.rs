@@ -20,8 +20,10 @@ pub enum Verb {
 }
 
 impl Verb {
+    pub const WRITING: [Self; 4] = [Self::Create, Self::Update, Self::Delete, Self::Change];
+
     pub fn writes(self) -> bool {
-        !matches!(self, Self::Get | Self::List | Self::Search)
+        Self::WRITING.contains(&self)
     }
 }
 
@@ -48,6 +50,8 @@ pub struct Role {
     pub may_be_noun: bool,
     /// In a name, the words after it only qualify those before: `getIssueById`.
     pub starts_qualifier: bool,
+    /// What is wanted comes next: "please", "I need".
+    pub asks: bool,
     pub joiner: Option<Joiner>,
 }
 
@@ -64,6 +68,7 @@ impl Role {
             "vague" => {}
             "noun" => self.may_be_noun = true,
             "qualifier" => self.starts_qualifier = true,
+            "asks" => self.asks = true,
             "and" => self.joiner = Some(Joiner::And),
             "then" => self.joiner = Some(Joiner::Then),
             "get" => self.verb = Some(Verb::Get),
