@@ -367,6 +367,8 @@ export interface Route {
   isMasked: boolean
   /** The host runs only the tools that a request declared. */
   runsOnlyDeclared: boolean
+  /** The host refuses a call by proxy. */
+  forbidsProxy?: boolean
 }
 
 /** The figures and the switch of one tool or one server. */

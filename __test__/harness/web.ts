@@ -18,6 +18,7 @@ const PATIENCE_MS = 120_000
 export type WebOptions = Pick<
   RunOptions,
   | 'refuse'
+  | 'summary'
   | 'instructions'
   | 'host'
   | 'plugin'

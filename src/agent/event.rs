@@ -13,6 +13,8 @@ pub struct Route {
     pub is_masked: bool,
     /// The host runs only the tools that a request declared, so a proxied tool cannot be called directly.
     pub runs_only_declared: bool,
+    /// The host refuses any call that the model did not make directly, of a tool in its list.
+    pub forbids_proxy: bool,
 }
 
 /// A section of the system prompt, or a runtime context.

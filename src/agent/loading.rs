@@ -40,7 +40,9 @@ pub(super) enum Occasion {
 
 /// Whether `defer_execute_tool` may run anything.
 pub(super) fn may_proxy(loading: Loading, route: &Route) -> bool {
-    !route.code_mode && (loading == Loading::Proxy || (loading == Loading::Auto && !route.native_additions))
+    !route.code_mode
+        && !route.forbids_proxy
+        && (loading == Loading::Proxy || (loading == Loading::Auto && !route.native_additions))
 }
 
 /// A direct call is the more reliable, so a tool goes in the list unless that is dear or the user said otherwise.

@@ -48,6 +48,8 @@ pub struct Route {
     pub is_masked: bool,
     /// The host runs only the tools that a request declared.
     pub runs_only_declared: bool,
+    /// The host refuses a call by proxy.
+    pub forbids_proxy: Option<bool>,
 }
 
 /// A section of the system prompt, or a runtime context.
@@ -100,9 +102,14 @@ pub enum Event {
 impl From<Event> for agent::Event {
     fn from(event: Event) -> Self {
         match event {
-            Event::Route { route: Route { model, native_additions, code_mode, is_masked, runs_only_declared } } => {
-                Self::Route(agent::Route { model, native_additions, code_mode, is_masked, runs_only_declared })
-            }
+            Event::Route { route } => Self::Route(agent::Route {
+                model: route.model,
+                native_additions: route.native_additions,
+                code_mode: route.code_mode,
+                is_masked: route.is_masked,
+                runs_only_declared: route.runs_only_declared,
+                forbids_proxy: route.forbids_proxy.unwrap_or(false),
+            }),
             Event::Prompt { sections } => {
                 Self::Prompt(sections.into_iter().map(|Section { name, text }| agent::Section { name, text }).collect())
             }

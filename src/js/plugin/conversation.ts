@@ -11,7 +11,7 @@ import { Mask } from './host/mask.ts'
 import { amend, callable, isSamePrompt, rewrite, sectionsOf } from './host/prompt.ts'
 import type { Registry } from './host/registry.ts'
 import { Resender } from './host/resend.ts'
-import { addsToolsNatively, modelOf } from './host/route.ts'
+import { addsToolsNatively, forbidsProxy, modelOf } from './host/route.ts'
 import type * as Dsh from './host/types.ts'
 import { type Caller, OwnTools, type Question } from './own-tools.ts'
 import type { Reporter } from './report.ts'
@@ -234,6 +234,8 @@ export class Conversation implements Caller {
   }
 
   #record(event: Dsh.SessionEvent): Addon.Event | undefined {
+    const isForbidden = forbidsProxy(event)
+    if (isForbidden !== undefined) this.#setRoute({ forbidsProxy: isForbidden })
     const recorded = this.#log.read(event)
     if (recorded) this.tools.native.handle(recorded)
     if (recorded?.type === 'Answer') this.#habits = undefined

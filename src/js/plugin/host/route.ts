@@ -1,4 +1,4 @@
-import type { AssembleContext, Assembly, Host } from './types.ts'
+import type { AssembleContext, Assembly, Host, SessionEvent } from './types.ts'
 
 export interface Model {
   provider?: string
@@ -13,6 +13,11 @@ export function modelId({ provider, model }: Model): string {
 export function modelOf(assembly: Assembly, context: AssembleContext): (Model & { id: string }) | undefined {
   const { provider, model } = context.modelSelection ?? assembly.variables
   return model === undefined ? undefined : { provider, model, id: modelId({ provider, model }) }
+}
+
+/** Whether `event` turns on the permission Auto review, which refuses a call by proxy. `undefined` if it does not say. */
+export function forbidsProxy({ type, data }: SessionEvent): boolean | undefined {
+  return type === 'permission/preset' ? (data as { preset?: string }).preset === 'auto' : undefined
 }
 
 /** Whether the route adds tools in the history. If the host cannot say, its own request will report why. */
