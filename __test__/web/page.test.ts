@@ -77,6 +77,18 @@ describe('the page', () => {
     await shows(section(reopened, 'Saved so far'), '6 requests')
   })
 
+  test('shows what autoTune has learned and how often a tool is called, and forgets it', async (t) => {
+    for (let count = 0; count < 4; count++) await web.converse({ script: [[byName(REACT)], [[REACT]]] })
+    assert.ok((await nextTools()).includes(REACT))
+    const page = await openPage(t, web)
+    await shows(section(page, 'Learned tools'), `${REACT} · 4 calls`)
+    assert.equal(await page.getByRole('group', { name: 'slack' }).locator('.lt-row > span').last().innerText(), '4')
+
+    await page.getByRole('button', { name: 'Forget' }).click()
+    await shows(section(page, 'Learned tools'), 'Nothing yet')
+    assert.ok(!(await nextTools()).includes(REACT))
+  })
+
   test('settings apply at once, and one that is refused is quoted and never written over', async (t) => {
     const page = await openPage(t, web, { locale: 'zh-CN' })
     await page.getByRole('switch', { name: /deferToolLoading/ }).click()

@@ -3,8 +3,9 @@
 import type { Savings } from '../../core/index.ts'
 import type { Host, Session } from '../host/types.ts'
 import type { WebHost } from './host.ts'
-import { type Configured, createMethods } from './methods.ts'
+import { createMethods } from './methods.ts'
 import { serve } from './routes.ts'
+import type { Configured } from './snapshot.ts'
 import { Totals } from './totals.ts'
 
 export type { Configured }
