@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { AgentTools, Engine } from '../../lib/core/index.js'
+import { AgentTools, Engine, ToolIndex } from '../../lib/core/index.js'
 
 const GOOD = { name: 'mail_send', description: 'Send an email' }
 
@@ -74,8 +74,113 @@ test('a search that the catalog changes under answers from the new one', async (
   )
 })
 
+test('when setTools throws, the old catalog stays', () => {
+  const agent = agentWith([{ name: 'bash' }, GOOD], { deferAbove: 1 })
+  const before = offered(agent)
+  const unreadable = Object.defineProperty({ name: 'odd' }, 'description', { get: () => assert.fail('unreadable') })
+  assert.throws(() => agent.setTools([GOOD, { description: 'No name' }]), /tools\[1\] has no name/)
+  assert.throws(() => agent.setTools('bash'), /must be an array/)
+  assert.deepEqual(offered(agent), before)
+
+  const idle = agentWith([{ name: 'bash' }], { deferAbove: 1 })
+  assert.throws(() => idle.setTools([unreadable]), /unreadable/)
+  assert.deepEqual(offered(idle), ['bash'])
+})
+
+test('after a getter has thrown once, the next search works', async () => {
+  let reads = 0
+  const flaky = Object.defineProperty({ name: 'flaky' }, 'description', {
+    get: () => (reads++ ? '' : assert.fail('once')),
+  })
+  const agent = agentWith([GOOD, flaky])
+  await assert.rejects(agent.search({ query: 'email' }), /once/)
+  assert.match((await agent.search({ query: 'email' })).text, /^mail_send: loaded/)
+})
+
+test('a closed agent answers nothing', async () => {
+  const agent = agentWith([GOOD])
+  agent.close()
+  agent.close()
+  for (const use of [
+    () => agent.gate('mail_send'),
+    () => agent.offer(),
+    () => agent.setTools([]),
+    () => agent.status(),
+  ]) {
+    assert.throws(use, /has been closed/)
+  }
+  await assert.rejects(agent.search({ query: 'email' }), /has been closed/)
+})
+
+const SHAPES = {
+  MCP: ({ parameters, ...tool }) => ({ ...tool, inputSchema: parameters }),
+  Anthropic: ({ parameters, ...tool }) => ({ ...tool, input_schema: parameters }),
+  "OpenAI's chat completions": (tool) => ({ type: 'function', function: tool }),
+  "OpenAI's responses": (tool) => ({ type: 'function', ...tool }),
+}
+
+for (const [maker, shaped] of Object.entries(SHAPES)) {
+  test(`tools in the shape of ${maker} are searched, offered as they are, and proxied`, async () => {
+    const parameters = { type: 'object', properties: { iban: { description: 'The bank account' } } }
+    const tools = [GOOD, { name: 'x9', parameters }].map(shaped)
+    assert.equal(new ToolIndex(tools).search('bank account')[0].name, 'x9')
+    for (const loading of ['list', 'proxy']) {
+      const engine = new Engine({ loading })
+      const agent = new AgentTools(engine)
+      agent.setTools([...tools, ...engine.tools.map(shaped)])
+      const { text } = await agent.search({ query: 'bank account' })
+      assert.equal(agent.offer().at(-1) === tools[1], loading === 'list')
+      assert.equal(text.includes('"iban"'), loading === 'proxy')
+      const { call } = agent.execute({ toolName: 'x9', params: { iban: 'X' } })
+      assert.equal(call?.tool, loading === 'proxy' ? tools[1] : undefined)
+    }
+  })
+}
+
+test('a program lists what it loads unless it asks for more, and auto goes by the usage that it reports', async () => {
+  const isListed = async (settings, answers) => {
+    const agent = agentWith([GOOD], settings)
+    for (const promptTokens of answers) agent.answered({ promptTokens })
+    await agent.search({ query: 'email' })
+    const before = agent.offer().includes(GOOD)
+    agent.compacted()
+    return [before, agent.offer().includes(GOOD)]
+  }
+  assert.deepEqual(await isListed({}, [9000, 9000]), [true, true])
+  assert.deepEqual(await isListed({ loading: 'auto' }, [9000]), [true, true])
+  assert.deepEqual(await isListed({ loading: 'auto' }, [9000, 9000]), [false, true])
+})
+
+test('the hint comes with every request, and a setting that needs DSH gets a warning', () => {
+  const warnings = []
+  const agent = agentWith(
+    [{ name: 'mcp__mail__send' }],
+    { autoTune: true },
+    { onWarning: (text) => warnings.push(text) },
+  )
+  for (const _ of [1, 2]) {
+    agent.offer()
+    assert.match(agent.prompt().notes[0].text, /^Hidden tools.* mail/)
+  }
+  assert.deepEqual(warnings, ['the setting autoTune works only inside DSH'])
+})
+
+test('the types of ./core reach nothing internal', () => {
+  const pending = new Set(['./index.ts'])
+  for (const file of pending) {
+    const types = fs.readFileSync(new URL(`../../lib/core/${file.replace('.ts', '.d.ts')}`, import.meta.url), 'utf8')
+    assert.doesNotMatch(types, /@internal|internal\/|native:|Handle/, file)
+    for (const [, next] of types.matchAll(/from '(\.[^']+)'/g)) pending.add(next)
+  }
+  assert.ok(pending.size > 3)
+})
+
 test('every export of the addon catches panics', () => {
-  const source = fs.readFileSync(new URL('../../src/node/mod.rs', import.meta.url), 'utf8')
+  const folder = new URL('../../src/node/', import.meta.url)
+  const source = fs
+    .readdirSync(folder)
+    .map((file) => fs.readFileSync(new URL(file, folder), 'utf8'))
+    .join('')
   const functions = [...source.matchAll(/^(.*)\n\s*pub fn (\w+)/gm)]
   assert.ok(functions.length > 0)
   assert.deepEqual(

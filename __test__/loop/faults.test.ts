@@ -8,7 +8,7 @@ import { pathToFileURL } from 'node:url'
 import { loadAddon } from '../../lib/core/addon.js'
 import { ROOT } from '../../scripts/lib/project.ts'
 import { scratchFolder } from '../harness/index.ts'
-import { byName, byQuery, fixtureTool, forEachAdapter, Loop } from './setup.ts'
+import { byName, byQuery, fixtureTool, forEachAdapter, Loop, OURS } from './setup.ts'
 
 const TOOLS = ['bash', fixtureTool('mail_send', 'Send an email')]
 
@@ -58,4 +58,73 @@ forEachAdapter((start) => {
       assert.match(lines()[0], /^lazy-tools: off for one conversation, where every tool stays visible: out of order\.$/)
     })
   }
+
+  test('a Rust panic in a hook leaves that agent with every tool, and the others as they were', async (t) => {
+    const lines = stderrLines(t)
+    const { loop, turn } = await start(TOOLS)
+    const { prototype } = loadAddon().Agent
+    const { commit } = prototype
+    // No catalog has a tool at this position.
+    const panicking = t.mock.method(prototype, 'commit', function (_, define) {
+      return commit.call(this, [2 ** 30], define)
+    })
+    const requests = await turn([[['mail_send']]])
+    panicking.mock.restore()
+    assert.equal(requests[1].results[0].text, 'ran mail_send {}')
+    assert.match(lines().join('\n'), /^lazy-tools: off for one conversation.*index out of bounds[^\n]*$/)
+    assert.ok((await loop.turn((await loop.createAgent()).agent))[0].tools.includes('tool_search'))
+  })
+
+  for (const when of ['before', 'after']) {
+    test(`an agent that gets another tool_search ${when} we hear of it is left alone, and the user is told`, async (t) => {
+      const lines = stderrLines(t)
+      const { loop, ctx, turn } = await start(TOOLS)
+      const theirs = ({ agent }) => void agent.ctx.tools.register(fixtureTool('tool_search'))
+      ctx.on('agent/created', theirs, { prepend: when === 'before' })
+      const [request, after] = await loop.turn((await loop.createAgent()).agent, [[['tool_search']]])
+      assert.deepEqual(
+        [request.tools, after.results[0].text],
+        [['bash', 'mail_send', 'tool_search'], 'ran tool_search {}'],
+      )
+      assert.deepEqual(
+        lines().map((line) => /another plugin already has a tool called tool_search/.test(line)),
+        [true],
+      )
+      assert.deepEqual((await turn())[0].tools.toSorted(), ['bash', ...OURS].toSorted())
+    })
+  }
+
+  test('a message whose source has a null form is read like any other', async () => {
+    const [request] = await (
+      await start(TOOLS)
+    ).turn([], 'Use mail_send.', { kind: 'plugin', plugin: 'odd', form: null })
+    assert.deepEqual(request.tools.toSorted(), ['bash', 'mail_send', ...OURS].toSorted())
+  })
+
+  test('when the second of our two registrations throws, nothing of ours is left', async (t) => {
+    stderrLines(t)
+    const { ctx, turn } = await start(TOOLS)
+    const prototype = Object.getPrototypeOf(ctx.tools)
+    const { register } = prototype
+    t.mock.method(prototype, 'register', function (tool) {
+      if (tool.name === 'defer_execute_tool') throw new Error('no room')
+      return register.call(this, tool)
+    })
+    const [{ tools, history }] = await turn()
+    assert.deepEqual([tools, history], [['bash', 'mail_send'], 'Go on.'])
+  })
+
+  test('a search that a reload interrupts says so, and the next one works', async () => {
+    const { loop, ctx, turn, unload } = await start(TOOLS)
+    const stop = ctx.on('tools/execute', async (_, next) => {
+      stop()
+      const result = next()
+      await unload()
+      await loop.load()
+      return result
+    })
+    const requests = await turn([[byQuery('email')], [byQuery('email')]])
+    assert.match(requests[1].results[0].text, /reloaded .* Try again/)
+    assert.match(requests[2].results[0].text, /^mail_send: loaded/)
+  })
 })

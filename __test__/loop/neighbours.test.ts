@@ -4,6 +4,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { installModelSelection } from '@deepseek-ai/dsh-agent'
 import { bindScopeParent, createScope } from '@deepseek-ai/dsh-scope'
+import { loadAddon } from '../../lib/core/addon.js'
 import { byName, byProxy, byQuery, fixtureTool, forEachAdapter, Loop, OURS, start } from './setup.ts'
 
 const TOOLS = ['bash', 'mcp__hr__list', 'mcp__hr__fire', 'note_add']
@@ -147,3 +148,17 @@ for (const prepend of [false, true]) {
     for (const { results } of later) assert.match(results[0].text, /^mcp__hr__fire: unavailable/)
   })
 }
+
+test('under a mask an unchanged catalog crosses and is indexed once, however many turns pass', async (t) => {
+  const { turn } = await start(TOOLS, undefined, 'mask')
+  const [crossings, builds] = ['setCatalog', 'indexBuilder'].map(
+    (name) => t.mock.method(loadAddon().Agent.prototype, name).mock,
+  )
+  for (const _ of [1, 2, 3]) await turn([[byQuery('add a note')]])
+  assert.deepEqual([crossings.callCount(), builds.callCount()], [1, 1])
+})
+
+test('with nothing to hide, a request is as it is without the plugin', async () => {
+  const [request] = await (await start(['bash', 'read'])).turn()
+  assert.deepEqual([request.tools, request.history], [['bash', 'read'], 'Go on.'])
+})

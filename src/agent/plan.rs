@@ -85,13 +85,14 @@ pub(super) fn settle(
         loaded.load(catalog.name(tool), Reason::Named, view.choose(Occasion::Unasked));
     }
 
+    let fixed_names: Vec<&str> = fixed_tools.unwrap_or_default().iter().map(|&tool| catalog.name(tool)).collect();
     let present: Vec<_> =
         loaded.iter().filter_map(|(name, load)| Some((catalog.deferrable_position(name)?, *load))).collect();
     for (tool, load) in present {
         let name = catalog.name(tool);
         let measure = load.measure.map_or_else(|| definitions(tool).map(|definition| definition.measure()), Ok)?;
         loaded.set_measure(name, measure);
-        let is_listed = load.via == Via::List || fixed_tools.is_some_and(|tools| tools.contains(&tool));
+        let is_listed = load.via == Via::List || fixed_names.contains(&name);
         let wanted = if is_listed { Via::List } else { view.choose(Occasion::Proxied) };
         loaded.set_via(name, view.possible_via(name, measure, wanted).unwrap_or(Via::List));
     }
