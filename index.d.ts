@@ -11,8 +11,8 @@ export declare class Agent {
   constructor(engine: Engine)
   /** Frees its share of the catalog and the index now. Every other call throws from then on. */
   close(): void
-  /** The name of the search tool, which changes if a provider reserves the usual one. */
-  get searchName(): string
+  /** The names in `ownTools`, which change if a provider refuses one. */
+  get ownNames(): Array<string>
   /** The tools to list beside the host's, the search tool first. */
   ownTools(): Array<OwnTool>
   /** Whether the settings leave an agent on this route alone. */

@@ -60,6 +60,14 @@ forEachAdapter((start) => {
     assert.equal(requests.at(-1).results[0].text, `ran ${BAD} {}`)
   })
 
+  test('where defer_execute_tool is refused, every load goes in the list', async () => {
+    const { loop, turn } = await start(TOOLS, { loading: 'proxy' })
+    const message = "Invalid schema for function 'defer_execute_tool'"
+    const refused = refusing(loop, ({ tools }) => tools.includes('defer_execute_tool') && message)
+    const { tools, results } = (await turn([[byName(GOOD)], [[GOOD]]])).at(-1)
+    assert.deepEqual([tools.includes(GOOD), results[0].text, refused.length], [true, `ran ${GOOD} {}`, 1])
+  })
+
   test('a provider that does not say which schema it refuses costs two requests, and no turn', async () => {
     const { loop, turn } = await start(TOOLS)
     const refused = refusing(loop, ({ tools }) => tools.includes(BAD) && 'Bad request')

@@ -27,7 +27,7 @@ pub struct Listing {
 
 /// The words for the hint that depend on the names alone.
 pub(super) struct Topics {
-    pub capabilities: String,
+    pub capabilities: hint::Capabilities,
     /// Each server that has a deferrable tool, with its commonest nouns.
     pub servers: Vec<(String, Vec<String>)>,
 }

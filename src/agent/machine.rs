@@ -17,7 +17,7 @@ use super::ledger::Ledger;
 use super::loaded::{LoadedSet, Reason};
 use super::loading::{Occasion, Via};
 use super::log::RequestLog;
-use super::mentions::Mentions;
+use super::mentions::{Mentions, named_by_host};
 use super::plan::{self, Plan};
 use super::prompt::Prompt;
 use super::proxy::ExecuteRequest;
@@ -27,6 +27,7 @@ use super::sent::{self, Sent, schema_key};
 use super::status;
 use super::trial::{self, TrialHit};
 use super::view::View;
+use crate::config::Loading;
 use crate::dsh::{self, Author, Feature};
 use crate::policy::DEFER_EXECUTE_TOOL;
 use crate::search::{Lookup, check_tool_count};
@@ -107,6 +108,7 @@ impl Agent {
             sent: &self.sent,
             repairs: &self.repairs,
             route: Route { model: None, native_additions, ..self.route },
+            loading: if self.repairs.is_withdrawn(DEFER_EXECUTE_TOOL) { Loading::List } else { self.engine.loading },
             cache: self.log.cache(),
             is_deferring: self.is_deferring,
         }
@@ -115,14 +117,19 @@ impl Agent {
     // What exists.
 
     /// The name of the search tool. It changes only if a provider reserves the usual one.
-    pub fn search_name(&self) -> &'static str {
+    fn search_name(&self) -> &'static str {
         self.repairs.search_name()
     }
 
-    /// The tools to list beside the host's. A program has no use for `defer_execute_tool`.
+    /// The names of the tools to list beside the host's. A program has no use for `defer_execute_tool`.
+    pub fn own_names(&self) -> Vec<&'static str> {
+        let has_execute = !self.route.code_mode && !self.repairs.is_withdrawn(DEFER_EXECUTE_TOOL);
+        [self.search_name()].into_iter().chain(has_execute.then_some(DEFER_EXECUTE_TOOL)).collect()
+    }
+
+    /// Their definitions.
     pub fn own_tools(&self) -> Vec<OwnTool> {
-        let count = if self.route.code_mode { 1 } else { 2 };
-        self.engine.own_tools(self.search_name()).into_iter().take(count).collect()
+        self.engine.own_tools(self.search_name()).into_iter().take(self.own_names().len()).collect()
     }
 
     fn is_own(&self, name: &str) -> bool {
@@ -376,8 +383,11 @@ impl Agent {
         }
         let catalog = self.catalog.clone();
         let named_in = |text: &str| -> Vec<&str> {
-            let tools: Vec<usize> = Mentions::scan(text, Author::Host).tools(&catalog).collect();
-            tools.into_iter().map(|tool| catalog.name(tool)).filter(|name| dsh::mcp_parts(name).is_none()).collect()
+            named_by_host(text, &catalog)
+                .into_iter()
+                .map(|tool| catalog.name(tool))
+                .filter(|name| dsh::mcp_parts(name).is_none())
+                .collect()
         };
         let mut named = named_in(text);
         let has_spill_notice = text.contains(dsh::SPILLED_IMAGE_NOTICE);

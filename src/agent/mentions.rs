@@ -60,11 +60,11 @@ impl Mentions {
         for line in text.lines() {
             let is_fence = ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
             is_fenced ^= is_fence;
-            if author == Author::Host || !(is_fenced || is_fence || is_pasted(line)) {
+            if !(is_fenced || is_fence || is_pasted(line)) {
                 scan_line(line, author, &mut words);
             }
         }
-        Self { words, is_in_full: matches!(author, Author::Workspace | Author::Host) }
+        Self { words, is_in_full: author == Author::Workspace }
     }
 
     /// Whether it has `name` in full or, for an MCP tool, in short.
@@ -83,6 +83,16 @@ impl Mentions {
         };
         self.words.iter().filter_map(tool).filter(|&tool| catalog.is_deferrable(tool)).take(MAX_TOOLS)
     }
+}
+
+/// The deferrable tools that the host's own text names in full. It may be long, so only lines with a name are parsed.
+pub(super) fn named_by_host(text: &str, catalog: &Catalog) -> Vec<usize> {
+    let has_a_name = |line: &&str| {
+        line.split(|letter| !is_name_part(letter)).any(|word| catalog.deferrable_position(word).is_some())
+    };
+    let mut words = IndexSet::new();
+    text.lines().filter(has_a_name).for_each(|line| scan_line(line, Author::Host, &mut words));
+    Mentions { words, is_in_full: true }.tools(catalog).collect()
 }
 
 /// Whether a line reads as code or as a program's output.
@@ -202,11 +212,11 @@ mod tests {
         let names: Vec<&str> =
             ["todo_write", "workflow", "present"].into_iter().chain(mcp.iter().map(String::as_str)).collect();
         let catalog = Catalog::of(&names);
-        Mentions::scan(text, author)
-            .tools(&catalog)
-            .map(|tool| short_name(catalog.name(tool)))
-            .collect::<Vec<_>>()
-            .join(" ")
+        let tools = match author {
+            Author::Host => named_by_host(text, &catalog),
+            _ => Mentions::scan(text, author).tools(&catalog).collect(),
+        };
+        tools.into_iter().map(|tool| short_name(catalog.name(tool))).collect::<Vec<_>>().join(" ")
     }
 
     #[test]

@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 use super::catalog::Catalog;
 use super::definitions::fingerprint;
 use super::event::Section;
-use super::mentions::Mentions;
+use super::mentions::named_by_host;
 use crate::config::Hint;
-use crate::dsh::{self, Author, SectionKind};
+use crate::dsh::{self, SectionKind};
 use crate::wording::hint;
 
 /// How much of the servers' instructions stays in the system prompt.
@@ -159,7 +159,7 @@ impl Outline {
     /// Guidance about hidden tools goes. Any other text stays, and so do the tools that it names.
     fn add_prose(&mut self, at: usize, Section { name, text }: &Section, catalog: &Catalog) {
         let subjects = catalog.subjects(name);
-        let named = Mentions::scan(text, Author::Host).tools(catalog).collect();
+        let named = named_by_host(text, catalog);
         let required = dsh::tools_required_by(name);
         if required.is_empty() && !subjects.is_empty() && subjects.iter().all(|&tool| catalog.is_deferrable(tool)) {
             self.withheld.push(Withheld {

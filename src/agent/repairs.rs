@@ -4,7 +4,7 @@
 //! provider's message pointed to. A guess has to help twice running, since any error can pass by itself.
 
 use crate::dsh;
-use crate::policy::TOOL_SEARCH;
+use crate::policy::{DEFER_EXECUTE_TOOL, TOOL_SEARCH};
 
 /// The search tool's name on a provider that reserves the usual one.
 const SEARCH_ALIAS: &str = "find_tools";
@@ -17,11 +17,11 @@ enum Repair {
     RenameSearch,
     /// Send no tool as an addition in the history.
     FoldAdditions,
-    /// Keep this loaded tool out of the list.
+    /// Keep this loaded tool, or `defer_execute_tool`, out of the list.
     Withdraw(String),
 }
 
-/// A loaded tool in the last request.
+/// A tool in the last request that we put there.
 #[derive(Debug)]
 struct Listed {
     name: String,
@@ -56,7 +56,7 @@ pub(super) struct Repairs {
     has_additions: bool,
     /// The latest request began a series, so the addition that the host logs with it is not sent.
     is_series_new: bool,
-    /// A retry was sent without the additions that the host's log still holds.
+    /// A retry was sent with another list than the one in the host's log.
     is_log_behind: bool,
 }
 
@@ -97,7 +97,7 @@ impl Repairs {
 
     pub fn requested(&mut self, tools: &[String], is_loaded: impl Fn(&str) -> bool, starts_series: bool) {
         let was_proven = |name: &str| self.listed.iter().any(|listed| listed.is_proven && listed.name == name);
-        let loaded = tools.iter().enumerate().filter(|(_, name)| is_loaded(name));
+        let loaded = tools.iter().enumerate().filter(|(_, name)| is_loaded(name) || *name == DEFER_EXECUTE_TOOL);
         self.listed =
             loaded.map(|(index, name)| Listed { name: name.clone(), index, is_proven: was_proven(name) }).collect();
         self.has_search = tools.iter().any(|name| name == TOOL_SEARCH);
@@ -160,7 +160,7 @@ impl Repairs {
         if self.has_additions && self.retries == 1 && is_untried(&Repair::FoldAdditions) {
             return vec![Repair::FoldAdditions];
         }
-        let unproven = self.listed.iter().filter(|listed| !listed.is_proven);
+        let unproven = self.listed.iter().filter(|listed| !listed.is_proven && listed.name != DEFER_EXECUTE_TOOL);
         unproven.map(|listed| Repair::Withdraw(listed.name.clone())).filter(is_untried).collect()
     }
 
@@ -171,7 +171,7 @@ impl Repairs {
             listed.is_proven |= !self.guessed.contains(&repair) && !self.indicated.contains(&repair);
         }
         if was_retried {
-            self.is_log_behind |= self.has_additions;
+            self.is_log_behind = true;
         } else {
             // The provider has just accepted what these were about.
             self.suspected.retain(|repair| *repair == Repair::FoldAdditions && !self.has_additions);

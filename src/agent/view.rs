@@ -9,6 +9,7 @@ use super::loading::{self, Cache, Occasion, Via};
 use super::prompt::{Outline, Prompt};
 use super::repairs::Repairs;
 use super::sent::Sent;
+use crate::config::Loading;
 use crate::{Error, tokens};
 
 #[derive(Clone)]
@@ -21,6 +22,8 @@ pub(super) struct View<'a> {
     pub repairs: &'a Repairs,
     /// As it has proved to be: a route that refuses additions has none.
     pub route: Route,
+    /// The setting, or `List` if the provider refuses `defer_execute_tool`.
+    pub loading: Loading,
     pub cache: Cache,
     pub is_deferring: bool,
 }
@@ -50,11 +53,11 @@ impl<'a> View<'a> {
     }
 
     pub fn may_proxy(&self) -> bool {
-        loading::may_proxy(self.engine.loading, &self.route)
+        loading::may_proxy(self.loading, &self.route)
     }
 
     pub fn choose(&self, occasion: Occasion) -> Via {
-        loading::choose(self.engine.loading, &self.route, self.cache, occasion)
+        loading::choose(self.loading, &self.route, self.cache, occasion)
     }
 
     /// `wanted`, unless the tool's schema can only go the other way. `None` if it can go neither.

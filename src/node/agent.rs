@@ -66,10 +66,10 @@ impl Agent {
         self.0 = None;
     }
 
-    /// The name of the search tool, which changes if a provider reserves the usual one.
+    /// The names in `ownTools`, which change if a provider refuses one.
     #[napi(getter, catch_unwind)]
-    pub fn search_name(&self) -> Result<&'static str> {
-        Ok(self.get()?.search_name())
+    pub fn own_names(&self) -> Result<Vec<&'static str>> {
+        Ok(self.get()?.own_names())
     }
 
     /// The tools to list beside the host's, the search tool first.

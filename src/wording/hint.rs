@@ -11,7 +11,8 @@ use crate::text::{clip, clipped, label};
 use crate::tokens;
 
 /// Budgets by [`tokens::ceiling`], leaving room for the sentence around each list.
-const TOPICS_BUDGET: usize = 188;
+const TOPICS_BUDGET: usize = 184;
+const OTHER_TOOLS_BUDGET: usize = 45;
 const NAMES_BUDGET: usize = 1500;
 
 /// Each server costs two tokens at least, so no more than this many can have words too.
@@ -43,7 +44,13 @@ pub(crate) fn sentence(search_name: &str, hidden: &str) -> String {
 }
 
 /// What the hidden tools that belong to no server are for, with no tool's name.
-pub(crate) fn capabilities(names: &[&str], is_a_tool: impl Fn(&str) -> bool) -> String {
+#[derive(Debug, Default)]
+pub(crate) struct Capabilities {
+    text: String,
+    tokens: usize,
+}
+
+pub(crate) fn capabilities(names: &[&str], is_a_tool: impl Fn(&str) -> bool) -> Capabilities {
     let mut purposes = Vec::new();
     let mut others = Vec::new();
     for &name in names {
@@ -55,19 +62,24 @@ pub(crate) fn capabilities(names: &[&str], is_a_tool: impl Fn(&str) -> bool) -> 
     // Those that say when they are worth loading come first.
     purposes.sort_unstable_by_key(|purpose| (!purpose.ends_with(')'), *purpose));
     purposes.dedup();
-    let words = common_words(&others, "", is_a_tool).into_iter().take(WORDS_FOR_OTHER_TOOLS);
-    within(purposes.into_iter().map(str::to_owned).chain(words).collect::<Vec<_>>().into_iter(), TOPICS_BUDGET / 2)
+    // Our own phrases are plain English, so only other people's words need the pessimistic count.
+    let known = purposes.join(", ");
+    let known_tokens = tokens::estimate(known.len());
+    let words = common_words(&others, "", is_a_tool);
+    let words = within(words.into_iter(), OTHER_TOOLS_BUDGET);
+    let parts: Vec<&str> = [known.as_str(), &words].into_iter().filter(|part| !part.is_empty()).collect();
+    Capabilities { text: parts.join(", "), tokens: known_tokens + tokens::ceiling(&words) }
 }
 
 /// The capabilities and then the servers. Servers keep their names longest: their words go first.
-pub(crate) fn topics(capabilities: &str, servers: &[Server]) -> String {
-    let opening = match (capabilities, servers) {
+pub(crate) fn topics(Capabilities { text: capabilities, tokens }: &Capabilities, servers: &[Server]) -> String {
+    let opening = match (capabilities.as_str(), servers) {
         ("", []) => return "a few single-purpose ones.".to_owned(),
         (_, []) => return format!("{capabilities}."),
         ("", _) => "MCP servers ".to_owned(),
         _ => format!("{capabilities}; MCP servers "),
     };
-    let budget = TOPICS_BUDGET - tokens::ceiling(&opening);
+    let budget = TOPICS_BUDGET.saturating_sub(*tokens);
     let labels = servers.iter().map(|server| label(&clipped(server.name, MAX_SERVER_CHARS)));
     if servers.len() <= MAX_DESCRIBED_SERVERS {
         let words: Vec<_> = servers.iter().map(server_words).collect();
@@ -111,20 +123,44 @@ fn is_topic(word: &str, group: &str) -> bool {
 
 /// The nouns of `names`, commonest first, leaving out `group`'s own name and any that is a whole tool's.
 pub(crate) fn common_words(names: &[&str], group: &str, is_a_tool: impl Fn(&str) -> bool) -> Vec<String> {
-    let mut counts = HashMap::<String, usize>::new();
-    let sample = names.iter().step_by(names.len().div_ceil(SAMPLE).max(1));
-    for word in sample.clone().flat_map(|name| name_words(clip(name, 128))) {
-        *counts.entry(word).or_default() += 1;
-    }
-    let mut words: Vec<(&String, &usize)> = counts.iter().collect();
+    let sample: Vec<&str> = names.iter().copied().step_by(names.len().div_ceil(SAMPLE).max(1)).collect();
+    let phrases: Vec<Vec<String>> = sample.iter().map(|name| name_words(clip(name, 128))).collect();
+    let mut counts = HashMap::<&str, usize>::new();
+    phrases.iter().flatten().for_each(|word| *counts.entry(word).or_default() += 1);
+    let mut words: Vec<(&str, usize)> = counts.into_iter().collect();
     words.sort_unstable_by_key(|&(word, count)| (Reverse(count), word));
-    let is_telling = |word: &&String| {
-        is_topic(word, group)
-            && !is_a_tool(word)
-            && !sample.clone().any(|name| name.eq_ignore_ascii_case(word))
-            && !word.strip_suffix('s').is_some_and(|singular| counts.contains_key(singular))
+    let is_telling = |word: &&str| {
+        is_topic(word, group) && !is_a_tool(word) && !sample.iter().any(|name| name.eq_ignore_ascii_case(word))
     };
-    words.into_iter().map(|(word, _)| word).filter(is_telling).take(WORDS_FOR_OTHER_TOOLS).cloned().collect()
+    let mut topics = Vec::<String>::new();
+    for word in words.into_iter().map(|(word, _)| word).filter(is_telling) {
+        if topics.len() == WORDS_FOR_OTHER_TOOLS {
+            break;
+        }
+        if !topics.iter().flat_map(|topic| topic.split(' ')).any(|known| singular(known) == singular(word)) {
+            topics.push(with_its_companion(word, &phrases));
+        }
+    }
+    topics
+}
+
+fn singular(word: &str) -> &str {
+    ["ies", "s", "y"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word)
+}
+
+/// `pull request` for `pull`, if the one never comes without the other.
+fn with_its_companion(word: &str, phrases: &[Vec<String>]) -> String {
+    let followers =
+        phrases.iter().filter_map(|words| Some(words.get(words.iter().position(|other| other == word)? + 1)));
+    let followers: Vec<Option<&str>> = followers.map(|next| next.map(|next| singular(next))).collect();
+    match followers.as_slice() {
+        [Some(next), _, _, ..] if is_topic(next, "") && followers.iter().all(|other| *other == Some(next)) => {
+            let spelled =
+                phrases.iter().flatten().filter(|other| singular(other) == *next).min_by_key(|other| other.len());
+            spelled.map_or_else(|| word.to_owned(), |next| format!("{word} {next}"))
+        }
+        _ => word.to_owned(),
+    }
 }
 
 /// The names themselves, the host's first. If they do not all fit, a server's prefix is written once.
@@ -172,7 +208,10 @@ mod tests {
         let disk = Server { name: "disk", words: &words, instructions: None };
         let k7 =
             Server { name: "k7", words: &[], instructions: Some("## k7\n\nUse this server to look up mooring fees.") };
-        assert!(topics("", &[disk]).starts_with("MCP servers disk (file, director"));
-        assert_eq!(topics("", &[k7]), "MCP servers k7 (mooring, fees).");
+        assert!(topics(&Capabilities::default(), &[disk]).starts_with("MCP servers disk (file, director"));
+        let pulls =
+            ["get_pull_request", "list_pull_requests", "pull_request_read", "directory_list", "list_directories"];
+        assert_eq!(common_words(&pulls, "git", |_| false), ["pull request", "directories"]);
+        assert_eq!(topics(&Capabilities::default(), &[k7]), "MCP servers k7 (mooring, fees).");
     }
 }

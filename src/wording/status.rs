@@ -85,6 +85,7 @@ pub(crate) fn summary(status: &Status) -> String {
     let Savings { net_tokens, share, requests, tokens_per_request, .. } = status.savings;
     let (tokens, percent) = (net_tokens.unsigned_abs(), (100.0 * share).abs());
     let saved = match net_tokens {
+        _ if requests == 0 && status.deferred.is_empty() => "/lazy-tools why says why each is visible".to_owned(),
         _ if requests == 0 => format!("each request is about {tokens_per_request} tokens smaller"),
         0.. => format!("about {tokens} tokens saved, {percent:.0}% of the bill"),
         _ => format!("about {tokens} tokens lost, {percent:.0}% more than without the plugin"),

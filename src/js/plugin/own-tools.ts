@@ -50,7 +50,7 @@ export class OwnTools {
   }
 
   get searchName(): string {
-    return this.#caller.tools.native.searchName
+    return this.#caller.tools.native.ownNames[0]!
   }
 
   get areRegistered(): boolean {
@@ -62,7 +62,7 @@ export class OwnTools {
    * @throws If another plugin's tool has one of their names.
    */
   current(): readonly Tool[] {
-    if (this.#definitions[0]?.name === this.searchName) return this.#definitions
+    if (namesOf(this.#definitions) === this.#caller.tools.native.ownNames.join()) return this.#definitions
     this.unregister()
     const schemas = this.#caller.tools.native.ownTools()
     const taken = schemas.find(({ name }) => this.#registry.has(this.#caller.agent, name))
@@ -155,6 +155,10 @@ export class OwnTools {
       },
     }
   }
+}
+
+function namesOf(tools: readonly Tool[]): string {
+  return tools.map((tool) => tool.name).join()
 }
 
 function textBlocks(text: string | undefined): Block[] {

@@ -9,7 +9,7 @@ export class Mask implements Hider {
   #version = -1
   #isCurrent = false
   #pinned = ''
-  #searchName: string | undefined
+  #ownNames = ''
   /** The names in this step's request. Absent while nothing is deferred, and until our first step. */
   #offered: ReadonlySet<string> | undefined
   /** The loaded tools that this step may run too. */
@@ -70,8 +70,9 @@ export class Mask implements Hider {
   #list(): boolean {
     const { agent, tools, registry, ownTools } = this.#subject
     const own = ownTools.current()
+    const ownNames = own.map((tool) => tool.name).join()
     const isSameVersion = this.#version === registry.version
-    if (this.#isCurrent && isSameVersion && this.#searchName === own[0]?.name) return false
+    if (this.#isCurrent && isSameVersion && this.#ownNames === ownNames) return false
     this.#unmask()
     const listed = [...registry.list(agent).filter(({ name }) => !own.some((tool) => tool.name === name)), ...own]
     const pinned = JSON.stringify(registry.pinned)
@@ -83,7 +84,7 @@ export class Mask implements Hider {
     this.#version = registry.version
     this.#isCurrent = true
     this.#pinned = pinned
-    this.#searchName = own[0]?.name
+    this.#ownNames = ownNames
     return true
   }
 
