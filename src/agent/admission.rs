@@ -74,8 +74,7 @@ pub(super) fn admit(
                     let is_unsent = via == Via::Proxy && view.sent.get(&schema_key(name)) != measure.fingerprint;
                     let schema = definition.schema_line().filter(|_| is_unsent && occasion == Some(Occasion::Asked));
                     if load.is_none() || schema.is_some() {
-                        let fits =
-                            budget.take(schema.as_ref().map_or(measure.tokens, |line| tokens::estimate(line.len())));
+                        let fits = budget.take(schema.as_ref().map_or(measure.tokens, |line| tokens::of_text(line)));
                         entry.status = if fits { MatchStatus::Loaded } else { MatchStatus::Deferred };
                     }
                     if entry.status != MatchStatus::Deferred {

@@ -41,7 +41,7 @@ impl Definition {
     }
 
     pub(super) fn tokens(&self) -> usize {
-        tokens::estimate(self.json.as_ref().unwrap_or(&self.description).len())
+        tokens::of_text(self.json.as_ref().unwrap_or(&self.description))
     }
 
     pub(super) fn measure(&self) -> Measure {

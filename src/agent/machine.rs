@@ -13,7 +13,7 @@ use super::engine::{BuiltIndex, Engine, Host, IndexBuilder};
 use super::event::{Event, Outcome, Route};
 use super::finder::{Finder, Found};
 use super::index::{Index, Source};
-use super::ledger::Ledger;
+use super::ledger::{CallKind, Ledger};
 use super::loaded::{LoadedSet, Reason};
 use super::loading::{Occasion, Via};
 use super::log::RequestLog;
@@ -277,7 +277,7 @@ impl Agent {
             Event::Delegation { provider } => self.is_new_fork = dsh::is_fork(&provider),
             Event::Pruning => {
                 self.log.pruned();
-                self.ledger.cache_lost();
+                self.ledger.pruned();
                 self.sent.forget_schemas();
             }
             Event::Compaction => {
@@ -318,7 +318,7 @@ impl Agent {
         let is_deferring = tools.iter().any(|name| name == own[0]);
         let has_list_changed = self.log.set_tools(tools, is_deferring);
         if self.log.set_model(model.clone()) {
-            self.ledger.cache_lost();
+            self.ledger.model_changed();
             self.repairs.model_changed();
         }
         let is_loaded = |name: &str| is_deferring && self.loaded.get(name).is_some();
@@ -351,7 +351,11 @@ impl Agent {
         let only_loaded = denial.is_some()
             || name == self.search_name()
             || (self.is_own(name) && error.is_none() && receipt.ran.is_none());
-        self.ledger.resulted(only_loaded.then(|| tokens::estimate(bytes)));
+        self.ledger.resulted(match only_loaded {
+            true => CallKind::Load { tokens: tokens::estimate(bytes) },
+            false if self.is_own(name) => CallKind::Proxied,
+            false => CallKind::Direct,
+        });
         let ran = receipt.ran.as_deref().unwrap_or(name);
         if !only_loaded && (self.loaded.get(ran).is_some() || self.log.last_request_had(ran)) {
             self.loaded.called(ran);

@@ -74,7 +74,7 @@ impl<'a> View<'a> {
     /// The size of all that is kept out of a request until it is loaded.
     pub fn deferred_tokens(&self, definitions: Definitions) -> Result<usize, Error> {
         let withheld =
-            self.outline().withheld.iter().map(|withheld| self.prompt.section(withheld).text.len() - withheld.kept);
-        Ok(self.catalog.deferrable_tokens(definitions)? + tokens::estimate(withheld.sum()))
+            self.outline().withheld.iter().map(|withheld| &self.prompt.section(withheld).text[withheld.kept..]);
+        Ok(self.catalog.deferrable_tokens(definitions)? + withheld.map(tokens::of_text).sum::<usize>())
     }
 }
