@@ -268,6 +268,17 @@ describe('explain', () => {
     )
   })
 
+  test('of two related words, it names the one in the name', () => {
+    const index = new ToolIndex([
+      { name: 'mail_send', description: 'Send an email' },
+      { name: 'x9', keywords: ['payroll'] },
+    ])
+    assert.deepEqual(
+      index.explain('发邮件', 'mail_send').words.map(({ via }) => via),
+      ['send', 'mail'],
+    )
+  })
+
   test('it shows that a query fell below the floor, and knows no tool that is not there', () => {
     const { rank, relevance, floor } = developer.explain('knit a sweater', 'create_file')
     assert.ok(rank === undefined && relevance < floor)

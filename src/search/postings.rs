@@ -3,7 +3,8 @@
 use super::catalog::{Catalog, Field};
 use super::text::Term;
 
-/// What an occurrence counts for, beside 1 in the name, the keywords or the summary.
+/// What an occurrence counts for, beside 1 in the summary.
+const NAME_WEIGHT: f32 = 1.7;
 const DETAILS_WEIGHT: f32 = 0.4;
 const PARAMETERS_WEIGHT: f32 = 0.4;
 
@@ -120,7 +121,8 @@ fn mean_length(catalog: &Catalog, field: Field) -> f32 {
 
 fn occurrence_weight(field: Field, relative_length: f32) -> f32 {
     let weight = match field {
-        Field::Server | Field::Name | Field::Keywords | Field::Summary => 1.0,
+        Field::Server | Field::Name | Field::Keywords => NAME_WEIGHT,
+        Field::Summary => 1.0,
         Field::Details => DETAILS_WEIGHT,
         Field::Parameters => PARAMETERS_WEIGHT,
     };

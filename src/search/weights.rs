@@ -4,15 +4,15 @@ use super::signals::Signals;
 
 /// What each signal counts for, beside 1 for the gist.
 pub const WEIGHTS: Signals = [
-    0.947, // Keywords
+    0.938, // Keywords
     1.000, // Gist
-    0.339, // Summary
-    0.140, // Name
-    0.088, // Object
-    0.509, // Server
-    0.451, // Neighbours
-    0.084, // Verb
-    0.108, // Harmless
+    0.348, // Summary
+    0.137, // Name
+    0.087, // Object
+    0.513, // Server
+    0.446, // Neighbours
+    0.082, // Verb
+    0.106, // Harmless
 ];
 
 /// A tool that scores 1 more than another is `e` to this power times as likely to be the one wanted.
