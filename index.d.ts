@@ -363,8 +363,6 @@ export interface Route {
   nativeAdditions: boolean
   /** The model calls tools from a program. */
   codeMode: boolean
-  /** Tools are hidden by a mask. */
-  isMasked: boolean
   /** The host runs only the tools that a request declared. */
   runsOnlyDeclared: boolean
   /** The host refuses a call by proxy. */

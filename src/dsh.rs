@@ -99,8 +99,8 @@ impl Feature {
     }
 }
 
-/// The tool that ends plan mode. A mask never covers it, since plan mode shows only after a step's tools are fixed.
-pub const EXIT_PLAN_MODE: &str = "exit_plan_mode";
+/// The tool that ends plan mode.
+const EXIT_PLAN_MODE: &str = "exit_plan_mode";
 
 /// Who wrote a text, which decides how plainly it must ask for a tool.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -159,6 +159,11 @@ impl<'a> SectionKind<'a> {
     }
 }
 
+/// Whether the text of a [`SectionKind::OnDemandTools`] lists the tool with this short name.
+pub fn lists_on_demand(text: &str, tool: &str) -> bool {
+    text.lines().any(|line| line.strip_prefix("- ").and_then(|item| item.split(": ").next()) == Some(tool))
+}
+
 /// The tool of a section named `tool:<name>` or `tool:<name>:<topic>`.
 pub fn section_subject(section: &str) -> Option<&str> {
     section.strip_prefix("tool:")?.split(':').next()
@@ -169,6 +174,7 @@ pub fn tools_required_by(section: &str) -> &'static [&'static str] {
     match section {
         "plan:policy" => &[EXIT_PLAN_MODE],
         "tool:im" => &["im_reply", "im_send"],
+        "subagent:identity" => &["send_message", "list_agents"],
         _ => &[],
     }
 }

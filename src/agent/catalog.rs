@@ -154,11 +154,6 @@ impl Catalog {
         }
     }
 
-    /// The loader of the server in `typed`, if the host loads that server's tools on demand.
-    pub fn loader_of(&self, typed: &str) -> Option<usize> {
-        self.servers.get(mcp_parts(typed)?.0)?.iter().copied().find(|&tool| dsh::is_loader(self.name(tool)))
-    }
-
     /// Looks up names as models type them.
     pub fn spellings(&self) -> &Names {
         self.spellings.get_or_init(|| Names::new(self.names()))

@@ -9,8 +9,6 @@ pub struct Route {
     pub native_additions: bool,
     /// The model calls tools from a program (PTC mode).
     pub code_mode: bool,
-    /// Tools are hidden by a mask, which must be in place before the host assembles the prompt.
-    pub is_masked: bool,
     /// The host runs only the tools that a request declared, so a proxied tool cannot be called directly.
     pub runs_only_declared: bool,
     /// The host refuses any call that the model did not make directly, of a tool in its list.

@@ -2,6 +2,7 @@
 
 use super::arguments::{SearchRequest, names_in};
 use super::catalog::Catalog;
+use super::prompt::Prompt;
 use crate::Error;
 use crate::search::{Lookup, ToolIndex};
 use crate::text::{clipped, skeleton};
@@ -33,6 +34,7 @@ pub(super) struct Found {
 
 pub(super) struct Finder<'a> {
     pub catalog: &'a Catalog,
+    pub prompt: &'a Prompt,
     pub index: Option<&'a ToolIndex>,
 }
 
@@ -64,7 +66,7 @@ impl Finder<'_> {
             }
             (_, Some(server)) => return add_server(server, found),
             (Lookup::Ambiguous(candidates), _) => (candidates, "Several tools have this name."),
-            (Lookup::Missing { suggestions }, _) => match self.catalog.loader_of(typed) {
+            (Lookup::Missing { suggestions }, _) => match self.prompt.loader_of(typed, self.catalog) {
                 Some(loader) => return found.tools.push(loader),
                 None => (suggestions, "No such tool."),
             },
@@ -175,7 +177,9 @@ mod tests {
             "mcp__db__query",
             "todo_write",
         ]);
-        Finder { catalog: &catalog, index: None }.answer(query, None).map(|found| (found.tools, found.named))
+        Finder { catalog: &catalog, prompt: &Prompt::default(), index: None }
+            .answer(query, None)
+            .map(|found| (found.tools, found.named))
     }
 
     #[test]

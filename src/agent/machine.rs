@@ -29,7 +29,7 @@ use super::trial::{self, TrialHit};
 use super::view::View;
 use crate::config::Loading;
 use crate::dsh::{self, Author, Feature};
-use crate::policy::DEFER_EXECUTE_TOOL;
+use crate::policy::{DEFER_EXECUTE_TOOL, TOOL_SEARCH};
 use crate::search::{Lookup, check_tool_count};
 use crate::text::{label, skeleton};
 use crate::wording::own_tools::OwnTool;
@@ -448,6 +448,11 @@ impl Agent {
     /// Calls made by code never come here.
     pub fn gate(&mut self, name: &str, definitions: Definitions) -> Result<Option<String>, Error> {
         let catalog = self.catalog.clone();
+        // A retry offers the search tool under a new name, which its step did not declare.
+        let is_new_name = name == self.search_name() && self.log.last_request_had(TOOL_SEARCH) && name != TOOL_SEARCH;
+        if is_new_name && self.route.runs_only_declared {
+            return Ok(Some(notice::not_declared(name)));
+        }
         if !self.is_deferring || self.log.last_request_had(name) || self.is_own(name) {
             // A tool in use stays, should a new server or setting defer it later.
             if catalog.deferrable_position(name).is_some() {
@@ -465,7 +470,10 @@ impl Agent {
                     &tools.iter().map(|&tool| catalog.name(tool)).collect::<Vec<_>>(),
                 )));
             }
-            _ => return Ok(catalog.loader_of(name).map(|loader| notice::not_registered(name, catalog.name(loader)))),
+            _ => {
+                let loader = self.prompt.loader_of(name, &catalog);
+                return Ok(loader.map(|loader| notice::not_registered(name, catalog.name(loader))));
+            }
         };
         let full_name = catalog.name(tool);
         if name == full_name && self.has_read_schema(tool, definitions)? {
@@ -492,7 +500,8 @@ impl Agent {
     }
 
     fn find(&self, request: &SearchRequest) -> Result<Vec<Found>, Error> {
-        Finder { catalog: &self.catalog, index: self.index.as_ref().map(|index| &index.tools) }.find(request)
+        Finder { catalog: &self.catalog, prompt: &self.prompt, index: self.index.as_ref().map(|index| &index.tools) }
+            .find(request)
     }
 
     fn load_found(

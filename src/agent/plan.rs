@@ -9,8 +9,8 @@ use super::prompt::Withheld;
 use super::records::NoticeRecord;
 use super::sent::{self, offset_key, schema_key, section_key, withdrawal_key};
 use super::view::View;
+use crate::Error;
 use crate::wording::{hint, notice};
-use crate::{Error, dsh};
 
 /// The next request, as it differs from the host's own.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -66,8 +66,7 @@ pub(super) fn settle(
     let is_too_late = fixed_tools.is_some() && view.cache == Cache::Lost;
     let view = &View { cache: if is_too_late { Cache::Long } else { view.cache }, ..view.clone() };
 
-    let unmaskable = catalog.deferrable_position(dsh::EXIT_PLAN_MODE).filter(|_| view.route.is_masked);
-    for tool in view.outline().required.iter().copied().chain(unmaskable) {
+    for &tool in &view.outline().required {
         loaded.load(catalog.name(tool), Reason::Prompt, Via::List);
         loaded.set_via(catalog.name(tool), Via::List);
     }

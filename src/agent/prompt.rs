@@ -83,6 +83,18 @@ impl Prompt {
         texts.into_iter().map(|(server, text)| (server, text.into())).collect()
     }
 
+    /// The loader that would register the tool which `typed` names, in full or as its server lists it.
+    pub fn loader_of(&self, typed: &str, catalog: &Catalog) -> Option<usize> {
+        let listing = || {
+            self.sections.iter().find_map(|section| match SectionKind::of(&section.name) {
+                SectionKind::OnDemandTools(server) if dsh::lists_on_demand(&section.text, typed) => Some(server),
+                _ => None,
+            })
+        };
+        let server = dsh::mcp_parts(typed).map(|(server, _)| server).or_else(listing)?;
+        catalog.servers.get(server)?.iter().copied().find(|&tool| dsh::is_loader(catalog.name(tool)))
+    }
+
     pub fn outline(&self, catalog: &Catalog, hint: Hint) -> &Outline {
         self.outline.get_or_init(|| {
             let mut outline = Outline { withheld: self.instructions(catalog), ..Outline::default() };

@@ -44,8 +44,6 @@ pub struct Route {
     pub native_additions: bool,
     /// The model calls tools from a program.
     pub code_mode: bool,
-    /// Tools are hidden by a mask.
-    pub is_masked: bool,
     /// The host runs only the tools that a request declared.
     pub runs_only_declared: bool,
     /// The host refuses a call by proxy.
@@ -106,7 +104,6 @@ impl From<Event> for agent::Event {
                 model: route.model,
                 native_additions: route.native_additions,
                 code_mode: route.code_mode,
-                is_masked: route.is_masked,
                 runs_only_declared: route.runs_only_declared,
                 forbids_proxy: route.forbids_proxy.unwrap_or(false),
             }),

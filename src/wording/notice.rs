@@ -63,6 +63,11 @@ pub(crate) fn no_room(name: &str) -> String {
     format!("Tool {} is hidden and was not run, and this step has no room to load it. Call it again.", label(name))
 }
 
+/// The answer to a call of a tool that the host will run only from the next step on.
+pub(crate) fn not_declared(name: &str) -> String {
+    format!("Tool {} was not ready and was not run. Call it again.", label(name))
+}
+
 /// The answer to a direct call of a tool whose server the host loads on demand.
 pub(crate) fn not_registered(name: &str, loader: &str) -> String {
     format!("Tool {} was not run. Load it first with {}.", label(name), label(loader))

@@ -8,10 +8,10 @@ import { Filter } from './host/filter.ts'
 import type { Hider } from './host/hider.ts'
 import { eventsOf, LogReader, messageEvent, noticeMessage, textOf } from './host/log.ts'
 import { Mask } from './host/mask.ts'
-import { amend, callable, isSamePrompt, rewrite, sectionsOf } from './host/prompt.ts'
+import { amend, callable, isSamePrompt, rewrite } from './host/prompt.ts'
 import type { Registry } from './host/registry.ts'
 import { Resender } from './host/resend.ts'
-import { addsToolsNatively, forbidsProxy, modelOf } from './host/route.ts'
+import { addsToolsNatively, forbidsProxy, type Model, modelId, modelOf } from './host/route.ts'
 import type * as Dsh from './host/types.ts'
 import { type Caller, OwnTools, type Question } from './own-tools.ts'
 import type { Reporter } from './report.ts'
@@ -36,7 +36,7 @@ export class Conversation implements Caller {
   readonly #surroundings: Surroundings
   readonly #ownTools: OwnTools
   readonly #log = new LogReader()
-  #route: Addon.Route = { nativeAdditions: false, codeMode: false, isMasked: false, runsOnlyDeclared: false }
+  #route: Addon.Route = { nativeAdditions: false, codeMode: false, runsOnlyDeclared: false }
   #sections: Addon.Section[] = []
   /** Absent while the settings leave this agent alone. */
   #hider: Hider | undefined
@@ -44,7 +44,7 @@ export class Conversation implements Caller {
   #chosenAt = -1
   /** The open step's assembly, as the host made it and as the host now holds it. */
   #step: { source: Dsh.Assembly; held: Dsh.Assembly } | undefined
-  /** Present from a refusal until the next step, whose own request is repaired. */
+  /** Present from the moment that a step's request is decided until that step ends. */
   #resender: Resender | undefined
   /** Present until a new conversation has taken its workspace's usual tools. */
   #habits: Habits | undefined
@@ -62,13 +62,18 @@ export class Conversation implements Caller {
   /** Replays the log. */
   start(): void {
     const { session } = this.agent
-    for (const event of eventsOf(session)) {
+    for (const event of eventsOf(session, this.#surroundings.reporter.warn)) {
       if (event.type === 'user/message' && event.surfaceOp === 'append') this.#hear(event.data as Dsh.Message)
       this.#record(event)
     }
     if (session.header.origin === 'subagent') this.tools.native.handle({ type: 'Subagent' })
     this.#chooseHider()
-    if (this.#route.isMasked) void this.#habits?.prepare(session)
+    if (this.#hider instanceof Mask) {
+      // A mask is planned before the step's assembly, which is the filter's chance to wait for these.
+      const { config } = session.requestHeader() ?? {}
+      if (config) void this.guardAsync(() => this.#setModel(config))
+      void this.guardAsync(async () => this.#habits?.prepare(session))
+    }
     // Our tools otherwise wait for the first step, so that a plugin with a `tool_search` of its own can register it.
     if (this.#log.isInStep && this.#hider) this.#ownTools.register()
   }
@@ -129,7 +134,7 @@ export class Conversation implements Caller {
   onEvent(event: Dsh.SessionEvent): void {
     const recorded = this.#record(event)
     if (recorded?.type === 'Call') this.expose(recorded.name)
-    if (event.type === 'step/end' || event.type === 'turn/end') this.#step = undefined
+    if (event.type === 'step/end' || event.type === 'turn/end') this.#step = this.#resender = undefined
     if (event.type === 'turn/start' || event.type === 'turn/end') {
       // A change of preset swaps an idle agent's tools without telling the registry's listeners.
       this.#chosenAt = -1
@@ -145,16 +150,12 @@ export class Conversation implements Caller {
 
   /** The assembly that the model should get in place of `source`, which was begun at the registry's `version`. */
   async onAssembly(source: Dsh.Assembly, context: Dsh.AssembleContext, version: number): Promise<Dsh.Assembly> {
-    const { host, assemblies } = this.#surroundings
     const model = modelOf(source, context)
-    if (model && model.id !== this.#route.model) {
-      this.#setRoute({ model: model.id, nativeAdditions: await addsToolsNatively(host, model) })
-    }
+    if (model.model !== undefined && modelId(model) !== this.#route.model) await this.#setModel(model)
     if (this.#habits && this.#hider) await this.#habits.prepare(this.agent.session)
     if (!this.#hider) return source
     this.#hider.observe(source, version)
-    this.#setPrompt(source)
-    if (assemblies.isInspection(context)) return source
+    if (this.#surroundings.assemblies.isInspection(context)) return source
     this.#takeHabits()
     this.#step = { source, held: this.#rewrite(source, this.#plan()) }
     return this.#step.held
@@ -162,8 +163,8 @@ export class Conversation implements Caller {
 
   /** Takes in the messages that other plugins added after the assembly, then commits to the step's request. */
   onStep({ messages: claimed, step }: Dsh.Step, decision: Entered): Entered {
+    if (this.#resender) throw new Error('DSH did not say that the last step had ended')
     for (const message of decision.messages) if (!claimed.includes(message)) this.#hear(message)
-    this.#resender = undefined
     // With no message the host ends the turn here, unless the model is waiting for results.
     const willSend = decision.messages.length > 0 || (step > 1 && claimed.length === 0)
     if (!this.#step || !willSend) return decision
@@ -171,6 +172,7 @@ export class Conversation implements Caller {
     const plan = this.#plan()
     amend(this.#step.held, this.#rewrite(this.#step.source, plan))
     this.tools.native.commit(this.#hider?.fixedTools(), this.tools.define)
+    this.#resender = new Resender(this.agent.session, this.#loadedIn(plan))
     return {
       ...decision,
       ...(plan.notice && { messages: [...decision.messages, noticeMessage(plan.notice)] }),
@@ -184,7 +186,7 @@ export class Conversation implements Caller {
     if (!this.#step || !(withdrawn || isRetriedAnyway)) return false
     if (withdrawn) {
       if (this.#ownTools.areRegistered) this.#ownTools.register()
-      this.#resender = new Resender(this.agent.session, withdrawn, this.#ownTools.searchName)
+      this.#resender?.repair(withdrawn, this.#ownTools.searchName)
     }
     const sent = this.#step.held.tools
     const { notice } = this.#plan(sent ? this.#positionsOf(sent) : undefined)
@@ -192,12 +194,8 @@ export class Conversation implements Caller {
     return withdrawn !== null
   }
 
-  get isRepairing(): boolean {
-    return this.#resender !== undefined
-  }
-
-  /** Sends `request` with the repairs made, if it is this conversation's. */
-  sendRepaired(request: Dsh.ModelRequest): AsyncIterable<unknown> | undefined {
+  /** Sends `request` in the host's place, if it is this conversation's and must be changed. */
+  resend(request: Dsh.ModelRequest): AsyncIterable<unknown> | undefined {
     return this.#resender?.send(this.#surroundings.host, request)
   }
 
@@ -247,7 +245,7 @@ export class Conversation implements Caller {
     if (!this.#hider) return
     this.#surroundings.assemblies.goFirst()
     // A mask is set before the assembly, and cannot wait for storage.
-    if (this.#habits && this.#route.isMasked) {
+    if (this.#habits && this.#hider instanceof Mask) {
       void this.#hider.refresh()
       this.#takeHabits()
     }
@@ -258,20 +256,25 @@ export class Conversation implements Caller {
   /** A preset can put an agent in PTC mode, or take it out, at any time between steps. */
   #chooseHider(): void {
     const { registry, assemblies } = this.#surroundings
-    const codeMode = this.#chosenAt === registry.version ? this.#route.codeMode : registry.isCodeMode(this.agent)
+    const { agent, tools } = this
+    const isKnown = this.#chosenAt === registry.version
+    const codeMode = isKnown ? this.#route.codeMode : registry.isCodeMode(agent, () => assemblies.peek(agent))
     this.#chosenAt = registry.version
     const isMasked = codeMode || !assemblies.carryTools
-    if (this.#hider && codeMode === this.#route.codeMode && isMasked === this.#route.isMasked) return
+    if (this.#hider && codeMode === this.#route.codeMode && isMasked === this.#hider instanceof Mask) return
 
     this.#hider?.dispose()
     this.#hider = undefined
     this.#ownTools.unregister()
-    this.#setRoute({ codeMode, isMasked, runsOnlyDeclared: registry.takesBatches })
+    this.#setRoute({ codeMode, runsOnlyDeclared: registry.takesBatches })
     if (this.tools.native.isExempt) return
     if (isMasked && !registry.canMask) throw new Error('this version of DSH has no way to hide a tool')
-    const { agent, tools } = this
-    const inspect = (): Promise<void> => assemblies.inspect(agent)
-    this.#hider = new (isMasked ? Mask : Filter)({ agent, tools, registry, ownTools: this.#ownTools, inspect })
+    const subject = { agent, tools, registry, assemblies, ownTools: this.#ownTools, setPrompt: this.#setPrompt }
+    this.#hider = new (isMasked ? Mask : Filter)(subject)
+  }
+
+  async #setModel(model: Model): Promise<void> {
+    this.#setRoute({ model: modelId(model), nativeAdditions: await addsToolsNatively(this.#surroundings.host, model) })
   }
 
   #setRoute(change: Partial<Addon.Route>): void {
@@ -279,8 +282,7 @@ export class Conversation implements Caller {
     this.tools.native.handle({ type: 'Route', route: this.#route })
   }
 
-  #setPrompt(assembly: Dsh.Assembly): void {
-    const sections = sectionsOf(assembly)
+  readonly #setPrompt = (sections: Addon.Section[]): void => {
     if (isSamePrompt(sections, this.#sections)) return
     this.#sections = sections
     this.tools.native.handle({ type: 'Prompt', sections })
@@ -307,8 +309,12 @@ export class Conversation implements Caller {
     return this.tools.tools.flatMap((tool, position) => (names.has(tool.name) ? [position] : []))
   }
 
+  #loadedIn(plan: Addon.Plan): string[] {
+    return plan.tools?.slice(plan.visibleCount).map((position) => this.tools.tools[position]!.name) ?? []
+  }
+
   #rewrite(source: Dsh.Assembly, plan: Addon.Plan): Dsh.Assembly {
-    const loaded = plan.tools?.slice(plan.visibleCount).map((position) => this.tools.tools[position]!.name) ?? []
+    const loaded = this.#loadedIn(plan)
     const listed = this.#hider?.toolsFor(source, plan)?.map((tool) => callable(tool, loaded))
     return rewrite(source, plan.sections, listed)
   }

@@ -65,7 +65,7 @@ export function listen(runtime: Runtime): void {
 
   on('llm/stream', (request, next) => {
     for (const conversation of runtime.conversations) {
-      const stream = conversation.isRepairing && forward(conversation, (to) => to.sendRepaired(request))
+      const stream = forward(conversation, (to) => to.resend(request))
       if (stream) return stream
     }
     return next()

@@ -38,12 +38,16 @@ export function apply(ctx: Context, config?: Config): void {
     return { settings, reporter, runtime: start(host, settings, reporter) }
   }
   let configured = configure()
-  // Each conversation replays its log under the new settings, so it keeps what it has loaded.
-  host.on('loader/volatile-update', () => {
-    configured.runtime?.stop()
-    configured = configure()
-  })
-  serveWebUi(host, () => configured)
+  try {
+    // Each conversation replays its log under the new settings, so it keeps what it has loaded.
+    host.on('loader/volatile-update', () => {
+      configured.runtime?.stop()
+      configured = configure()
+    })
+    serveWebUi(host, () => configured)
+  } catch (fault) {
+    configured.reporter.lostWebUi(fault)
+  }
 }
 
 /** The plugin under one configuration, if that turns it on and it could start. */

@@ -31,6 +31,10 @@ export class Reporter {
     this.warn(`off, so every tool stays visible: ${this.fault}.`)
   }
 
+  lostWebUi(fault: unknown): void {
+    this.warn(`its page in the web UI is not available: ${reasonOf(fault)}.`)
+  }
+
   /** Returns the same news for that conversation's own readers. */
   leftAlone(fault: unknown): string {
     this.warn(`off for one conversation, where every tool stays visible: ${reasonOf(fault)}.`)

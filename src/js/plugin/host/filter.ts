@@ -1,5 +1,6 @@
 import type * as Addon from '#addon'
 import type { Hider, Subject } from './hider.ts'
+import { sectionsOf } from './prompt.ts'
 import { areSameTools } from './registry.ts'
 import type { Assembly, ToolSchema } from './types.ts'
 
@@ -21,11 +22,13 @@ export class Filter implements Hider {
     this.#subject.ownTools.register()
   }
 
-  observe({ tools: listed = [] }: Assembly, version: number): void {
-    const { agent, tools, registry } = this.#subject
+  observe(assembly: Assembly, version: number): void {
+    const { agent, tools, registry, setPrompt } = this.#subject
+    const listed = assembly.tools ?? []
     if (version !== this.#version || !areSameTools(listed, tools.tools)) {
       tools.setTools(registry.shared(listed, version), { ownScope: registry.ownScope(agent), pinned: registry.pinned })
     }
+    setPrompt(sectionsOf(assembly))
     this.#version = version
     this.#isCurrent = true
   }
@@ -47,7 +50,8 @@ export class Filter implements Hider {
   }
 
   refresh(): Promise<void> | undefined {
-    return this.#isCurrent && this.#version === this.#subject.registry.version ? undefined : this.#subject.inspect()
+    const { agent, registry, assemblies } = this.#subject
+    return this.#isCurrent && this.#version === registry.version ? undefined : assemblies.inspect(agent)
   }
 
   expose(): void {}

@@ -1,5 +1,6 @@
 import type * as Addon from '#addon'
 import type { AgentHandle } from '../../core/internal/agent-handle.ts'
+import type { Assemblies } from './assemblies.ts'
 import type { Registry } from './registry.ts'
 import type { Agent, Assembly, Tool, ToolSchema } from './types.ts'
 
@@ -28,6 +29,7 @@ export interface Subject {
   agent: Agent
   tools: AgentHandle<ToolSchema>
   registry: Registry
+  assemblies: Assemblies
   /** The tools that we add to the agent's own scope. */
   ownTools: {
     current(): readonly Tool[]
@@ -36,6 +38,6 @@ export interface Subject {
     wasRegistered(name: string): boolean
     readonly areRegistered: boolean
   }
-  /** Has the host assemble a prompt that only `observe` sees. */
-  inspect(): Promise<void>
+  /** Tells the addon what the host's prompt says. */
+  setPrompt(sections: Addon.Section[]): void
 }

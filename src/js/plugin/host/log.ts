@@ -1,9 +1,9 @@
 import type * as Addon from '#addon'
 import { requestEvent } from '../../core/internal/agent-handle.ts'
-import { COMMAND_NAME } from '../names.ts'
+import { COMMAND_NAME, DEFER_EXECUTE_TOOL_NAME, TOOL_SEARCH_NAME } from '../names.ts'
 import { modelId } from './route.ts'
 import { isProxied } from './dispatch.ts'
-import type { Block, Message, Session, SessionEvent, ToolSchema } from './types.ts'
+import type { Block, Message, RequestHeader, Session, SessionEvent } from './types.ts'
 
 /** How much of each end of a long text is read for tool names. */
 const EDGE_CHARS = 32_000
@@ -28,7 +28,7 @@ interface ResultMessage {
 
 /** The fields that we read, of any event. */
 interface EventData {
-  header: { tools?: readonly ToolSchema[]; config?: { provider?: string; model?: string } }
+  header: RequestHeader
   reason?: string
   startsSeries?: boolean
   usage?: { inputTokens: number; cacheReadTokens?: number; cacheWriteTokens?: number; outputTokens?: number }
@@ -138,8 +138,16 @@ function receiptOf({ meta }: EventData): string | undefined {
   return meta?.lazyTools === undefined ? undefined : JSON.stringify(meta)
 }
 
-export function eventsOf(session: Session): readonly SessionEvent[] {
-  return session.snapshotEvents?.() ?? session.events ?? []
+/** The log so far. The host has deprecated its only reader, and without one the last request stands in for it. */
+export function eventsOf(session: Session, warn: (message: string) => void): readonly SessionEvent[] {
+  const events = session.snapshotEvents?.() ?? session.events
+  if (events) return events
+  const last = session.requestHeader()
+  if (!last) return []
+  warn('this version of DSH does not let its log be read, so a resumed conversation keeps only its listed tools.')
+  // After a request of our tools alone, the others read as loads.
+  const ours = last.tools?.filter(({ name }) => name === TOOL_SEARCH_NAME || name === DEFER_EXECUTE_TOOL_NAME)
+  return [{ ...last, tools: ours }, last].map((header) => ({ type: 'request/header', data: { header } }))
 }
 
 /** What a message on its way to the model asks for. Our own notices ask for nothing. */

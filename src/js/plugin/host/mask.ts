@@ -1,4 +1,6 @@
+import type * as Addon from '#addon'
 import type { Hider, Subject } from './hider.ts'
+import { sectionsOf } from './prompt.ts'
 import { areSameTools } from './registry.ts'
 import type { Assembly, Dispose, ToolSchema } from './types.ts'
 
@@ -15,6 +17,11 @@ export class Mask implements Hider {
   /** The loaded tools that this step may run too. */
   readonly #exposed = new Set<string>()
   #masked = new Set<string>()
+  /** The tools that the host has turned on since our first step, because the agent now needs them. */
+  readonly #turnedOn = new Set<string>()
+  /** The prompt with no tool masked, since the host leaves out a masked tool's guidance. Absent if the catalog is newer. */
+  #wholePrompt: Addon.Section[] | undefined
+  #isPromptCurrent = false
 
   constructor(subject: Subject) {
     this.#subject = subject
@@ -22,7 +29,16 @@ export class Mask implements Hider {
 
   beforeStep(): void {
     const { tools, ownTools } = this.#subject
-    const wasLifted = this.#list()
+    // With the mask on, the host has few schemas to copy.
+    if (!this.#isPromptCurrent && this.#wholePrompt) this.observe(this.#peek())
+    let wasLifted = this.#list()
+    if (!this.#wholePrompt) {
+      this.#unmask()
+      wasLifted = true
+      this.#wholePrompt = sectionsOf(this.#peek())
+      this.#subject.setPrompt(this.#wholePrompt)
+    }
+    this.#isPromptCurrent = true
     const offered = tools.native.plan(null, tools.define).tools?.map((position) => tools.tools[position]!.name)
     if (offered) ownTools.register()
     else if (ownTools.areRegistered) ownTools.unregister()
@@ -33,7 +49,11 @@ export class Mask implements Hider {
     this.#apply()
   }
 
-  observe(): void {}
+  observe(assembly: Assembly): void {
+    const sections = new Map(this.#wholePrompt?.map((section) => [section.name, section]))
+    for (const section of sectionsOf(assembly)) if (section.text) sections.set(section.name, section)
+    this.#subject.setPrompt([...sections.values()])
+  }
 
   fixedTools(): number[] | undefined {
     const offered = this.#offered
@@ -48,7 +68,7 @@ export class Mask implements Hider {
   }
 
   invalidate(): void {
-    this.#isCurrent = false
+    this.#isCurrent = this.#isPromptCurrent = false
   }
 
   refresh(): undefined {
@@ -72,20 +92,33 @@ export class Mask implements Hider {
     const own = ownTools.current()
     const ownNames = own.map((tool) => tool.name).join()
     const isSameVersion = this.#version === registry.version
-    if (this.#isCurrent && isSameVersion && this.#ownNames === ownNames) return false
+    const isCurrent = this.#isCurrent && isSameVersion && !registry.hasConditionalTools
+    if (isCurrent && this.#ownNames === ownNames) return false
     this.#unmask()
     const listed = [...registry.list(agent).filter(({ name }) => !own.some((tool) => tool.name === name)), ...own]
     const pinned = JSON.stringify(registry.pinned)
     // The registry lists its own definitions, so the same objects are the same tools at any version.
     const isSame =
       areSameTools(listed, tools.tools) && (isSameVersion || listed.every((tool, at) => tool === tools.tools[at]))
-    if (!isSame || pinned !== this.#pinned)
-      tools.setTools(listed, { ownScope: registry.ownScope(agent), pinned: registry.pinned })
+    if (!isSame && isSameVersion && this.#offered && registry.hasConditionalTools) {
+      const known = new Set(tools.tools.map((tool) => tool.name))
+      for (const { name } of listed) if (!known.has(name)) this.#turnedOn.add(name)
+    }
+    if (!isSame || pinned !== this.#pinned) {
+      const ownScope = [...registry.ownScope(agent), ...registry.conditional(agent), ...this.#turnedOn]
+      tools.setTools(listed, { ownScope, pinned: registry.pinned })
+      this.#wholePrompt = undefined
+    }
     this.#version = registry.version
     this.#isCurrent = true
     this.#pinned = pinned
     this.#ownNames = ownNames
     return true
+  }
+
+  #peek(): Assembly {
+    const { agent, assemblies } = this.#subject
+    return assemblies.peek(agent) ?? { sections: [], contexts: [], variables: {} }
   }
 
   #apply(): void {

@@ -1,4 +1,7 @@
-import type { Agent, Dispose, Host, Tool, ToolCall, ToolResult, ToolSchema } from './types.ts'
+import type { Agent, Assembly, Dispose, Host, Tool, ToolCall, ToolResult, ToolSchema } from './types.ts'
+
+/** The section that tells the model to call nothing but `run_code`. */
+const PTC_RULE = 'tools:ptc-only'
 
 /** The host's tool registry, the same on every version. */
 export class Registry {
@@ -35,6 +38,11 @@ export class Registry {
     return 'setExecutor' in tools || 'setRoot' in tools
   }
 
+  /** On those hosts too, a tool's provider can turn it on and off for an agent, which no event announces. */
+  get hasConditionalTools(): boolean {
+    return this.takesBatches
+  }
+
   has(agent: Agent, name: string): boolean {
     return this.#host.tools.get(name, agent) !== undefined
   }
@@ -61,7 +69,22 @@ export class Registry {
   list(agent: Agent): readonly ToolSchema[] {
     const { tools } = this.#host
     const uncopied = tools.getAll?.(agent) ?? tools.definitions?.(agent) ?? tools.view?.(agent).visible?.values()
-    return uncopied ? [...uncopied] : (tools.schemas?.(agent) ?? [])
+    const listed = uncopied ? [...uncopied] : (tools.schemas?.(agent) ?? [])
+    const off = new Set(this.conditional(agent))
+    if (off.size === 0) return listed
+    // A preset's scope has no session.
+    for (const { name } of agent.session?.requestHeader()?.tools ?? []) off.delete(name)
+    return listed.filter(({ name }) => !off.has(name))
+  }
+
+  /**
+   * The tools that 0.2.2 lists even while their condition is false. Only a request shows whether it holds, and only
+   * the model can call them, so they are left to the host.
+   */
+  conditional(agent: Agent): string[] {
+    const { tools } = this.#host
+    const registrations = tools.definitions && tools.view?.(agent).registrations
+    return [...(registrations ?? [])].flatMap(([name, { when }]) => (when ? [name] : []))
   }
 
   /** The host does not say whose a tool is, but no restriction reaches an agent's own. */
@@ -74,9 +97,10 @@ export class Registry {
     }
   }
 
-  /** Whether the agent's model can call tools only from `run_code`. */
-  isCodeMode(agent: Agent): boolean {
+  /** Whether the agent's model can call tools only from `run_code`. On 0.2.2 only the prompt tells. */
+  isCodeMode(agent: Agent, prompt: () => Assembly | undefined): boolean {
     const { tools } = this.#host
+    if ('setExecutor' in tools) return prompt()?.sections.some(({ name, text }) => name === PTC_RULE && text) ?? false
     const mode = tools.modeFor?.(agent)
     return mode ? mode === 'ptc' || mode === 'code' : tools.get('run_code', agent) !== undefined
   }

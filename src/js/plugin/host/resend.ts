@@ -1,32 +1,47 @@
 import { TOOL_SEARCH_NAME } from '../names.ts'
-import type { Host, ModelRequest, Session } from './types.ts'
+import { callable } from './prompt.ts'
+import type { Host, ModelRequest, Session, ToolSchema } from './types.ts'
 
-/**
- * Sends a session's requests with the addon's repairs made. The host retries a step with the tools that it has frozen,
- * so a repair can only be made on the way to the provider.
- */
+/** Changes one step's requests on their way to the provider, which is the only way once the host has fixed its tools. */
 export class Resender {
   readonly #sessionId: string
-  readonly #withdrawn: readonly string[]
-  readonly #searchName: string
-  readonly #repaired = new WeakSet<ModelRequest>()
+  readonly #loaded: readonly string[]
+  readonly #resent = new WeakSet<ModelRequest>()
+  #repair: { withdrawn: readonly string[]; searchName: string } | undefined
 
-  constructor(session: Session, withdrawn: readonly string[], searchName: string) {
+  constructor(session: Session, loaded: readonly string[]) {
     this.#sessionId = session.id
-    this.#withdrawn = withdrawn
-    this.#searchName = searchName
+    this.#loaded = loaded
   }
 
-  /** The answer to `request` once repaired, unless it is another session's or is the repaired one itself. */
+  /** The provider has refused the request, and the host is about to send the same one again. */
+  repair(withdrawn: readonly string[], searchName: string): void {
+    this.#repair = { withdrawn, searchName }
+  }
+
+  /** The answer to `request` once changed, unless it needs no change or is another session's. */
   send(host: Host, request: ModelRequest): AsyncIterable<unknown> | undefined {
-    if (this.#repaired.has(request) || request.sessionId !== this.#sessionId || !request.tools) return undefined
-    const tools = request.tools
-      .filter(({ name }) => !this.#withdrawn.includes(name))
-      .map((tool) => (tool.name === TOOL_SEARCH_NAME ? { ...tool, name: this.#searchName } : tool))
-    // Without its history of tools, a route lists them all and adds none natively.
-    const { toolHistory: _, ...plain } = request
-    const repaired = { ...plain, tools }
-    this.#repaired.add(repaired)
-    return host.get('llm')?.stream(repaired)
+    if (request.sessionId !== this.#sessionId || this.#resent.has(request)) return undefined
+    const changed = this.#change(request)
+    if (!changed) return undefined
+    this.#resent.add(changed)
+    return host.get('llm')?.stream(changed)
+  }
+
+  #change({ tools, toolHistory, ...rest }: ModelRequest): ModelRequest | undefined {
+    if (!tools) return undefined
+    const release = (tool: ToolSchema): ToolSchema => callable(tool, this.#loaded)
+    if (this.#repair) {
+      const { withdrawn, searchName } = this.#repair
+      const kept = tools.filter(({ name }) => !withdrawn.includes(name)).map(release)
+      // Without its history of tools, a route lists them all and adds none natively.
+      return {
+        ...rest,
+        tools: kept.map((tool) => (tool.name === TOOL_SEARCH_NAME ? { ...tool, name: searchName } : tool)),
+      }
+    }
+    if (tools.every((tool) => release(tool) === tool)) return undefined
+    const history = toolHistory && { toolHistory: { ...toolHistory, tools: toolHistory.tools.map(release) } }
+    return { ...rest, ...history, tools: tools.map(release) }
   }
 }

@@ -9,10 +9,9 @@ export function modelId({ provider, model }: Model): string {
   return `${provider}/${model}`
 }
 
-/** The model that an assembly is for, if it says. */
-export function modelOf(assembly: Assembly, context: AssembleContext): (Model & { id: string }) | undefined {
-  const { provider, model } = context.modelSelection ?? assembly.variables
-  return model === undefined ? undefined : { provider, model, id: modelId({ provider, model }) }
+/** The model that an assembly is for, as far as it says. */
+export function modelOf(assembly: Assembly, context: AssembleContext): Model {
+  return context.modelSelection ?? assembly.variables
 }
 
 /** Whether `event` turns on the permission Auto review, which refuses a call by proxy. `undefined` if it does not say. */

@@ -68,6 +68,11 @@ export interface Header {
   origin?: string
 }
 
+export interface RequestHeader {
+  tools?: readonly ToolSchema[]
+  config?: { provider?: string; model?: string }
+}
+
 export interface Session {
   id: string
   header: Header
@@ -75,6 +80,8 @@ export interface Session {
   events?: readonly SessionEvent[]
   /** From 0.2. */
   snapshotEvents?(): readonly SessionEvent[]
+  /** The last request's model and tools. */
+  requestHeader(): RequestHeader | undefined
   append(type: string, data: object, options?: { surfaceOp: 'append' }): unknown
 }
 
@@ -126,8 +133,8 @@ export interface Tools {
   definitions?(agent: Agent): readonly ToolSchema[]
   /** After 0.2.3-alpha.2. */
   getAll?(agent: Agent): readonly ToolSchema[]
-  /** Up to 0.2.1, and private: what `schemas` lists, without its deep copy of each one. */
-  view?(agent: Agent): { visible?: Map<string, ToolSchema> }
+  /** Private: what `schemas` lists, without its deep copy of each one, and on 0.2.2 each tool's condition. */
+  view?(agent: Agent): { visible?: Map<string, ToolSchema>; registrations?: Map<string, { when?: unknown }> }
   /** Up to 0.2.1, and private. Only this tells PTC mode from 0.1's `both`, which lists every tool beside `run_code`. */
   modeFor?(agent: Agent): string
 }
@@ -149,7 +156,7 @@ export interface ModelRequest {
   sessionId?: string
   tools?: readonly ToolSchema[]
   /** From 0.2: what a route with native additions builds its tool list from. */
-  toolHistory?: unknown
+  toolHistory?: { tools: readonly ToolSchema[] }
 }
 
 type Next<Result> = () => Promise<Result>

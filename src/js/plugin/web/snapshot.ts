@@ -39,7 +39,7 @@ export async function takeSnapshot(
 
   const agent = new AgentHandle<ToolSchema>(engine)
   const { native, define } = agent
-  const route = { nativeAdditions: true, codeMode, isMasked: codeMode, runsOnlyDeclared: false }
+  const route = { nativeAdditions: true, codeMode, runsOnlyDeclared: false }
   native.handle({ type: 'Route', route })
   native.handle({ type: 'Prompt', sections })
   const ownTools = native.ownTools()
@@ -70,7 +70,7 @@ async function readDefaultPreset(host: Host & WebHost): Promise<Preset> {
   try {
     const [scope, registry] = [lease?.key as Agent, new Registry(host)]
     const assembly = await host.systemPrompt.assemble({ scope })
-    const codeMode = registry.isCodeMode(scope)
+    const codeMode = registry.isCodeMode(scope, () => assembly)
     return { tools: (!codeMode && assembly.tools) || registry.list(scope), sections: sectionsOf(assembly), codeMode }
   } finally {
     await lease?.[Symbol.asyncDispose]()
