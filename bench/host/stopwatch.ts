@@ -57,11 +57,9 @@ export class HookClock {
       let start = performance.now()
       const next = args.at(-1)
       if (typeof next === 'function') {
-        args[args.length - 1] = async () => {
+        args[args.length - 1] = () => {
           const paused = performance.now()
-          const result = await next()
-          start += performance.now() - paused
-          return result
+          return afterSettling(next(), () => (start += performance.now() - paused))
         }
       }
       const stop = (): void => {
@@ -69,8 +67,12 @@ export class HookClock {
         this.#spent.set(name, (this.#spent.get(name) ?? 0) + spent)
         this.longest = Math.max(this.longest, spent)
       }
-      const result = listener(...args)
-      return result instanceof Promise ? result.finally(stop) : (stop(), result)
+      return afterSettling(listener(...args), stop)
     }
   }
+}
+
+/** Calls `then` once `result` is there, and keeps a hook that is synchronous so. */
+function afterSettling(result: unknown, then: () => unknown): unknown {
+  return result instanceof Promise ? result.finally(then) : (then(), result)
 }
