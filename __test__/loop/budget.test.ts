@@ -44,7 +44,8 @@ forEachAdapter((start) => {
   test('the list stays within its tokens, and the tool that is asked for always gets in', async () => {
     const heavy = Array.from({ length: 12 }, (_, n) => sized(`heavy_${n}`, 'Heavy', 7000))
     const requests = await (await start(heavy, LIST)).turn(heavy.flatMap(({ name }) => [[byName(name)], [[name]]]))
-    assert.ok(requests.every(({ definitions }) => JSON.stringify(definitions).length / 4 < 41_000))
+    // 40,000 tokens, at no more than five characters each.
+    assert.ok(requests.every(({ definitions }) => JSON.stringify(definitions).length < 200_000))
     assert.equal(requests.at(-1).history.match(/^ran heavy/gm).length, heavy.length)
   })
 

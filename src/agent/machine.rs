@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::admission::{Admission, Admitted, admit};
-use super::answers::{Call, Execution, Reply};
+use super::answers::{Execution, Reply};
 use super::arguments::SearchRequest;
+use super::calls::{self, Proxied, Verdict};
 use super::catalog::{Catalog, Listing};
 use super::command::Command;
 use super::definitions::{Definitions, fingerprint};
@@ -17,7 +18,8 @@ use super::ledger::{CallKind, Ledger};
 use super::loaded::{LoadedSet, Reason};
 use super::loading::{Occasion, Via};
 use super::log::RequestLog;
-use super::mentions::{Mentions, named_by_host};
+use super::mentions::Mentions;
+use super::outcome::needed_tools;
 use super::plan::{self, Plan};
 use super::prompt::Prompt;
 use super::proxy::ExecuteRequest;
@@ -29,9 +31,8 @@ use super::trial::{self, TrialHit};
 use super::view::View;
 use crate::config::Loading;
 use crate::dsh::{self, Author, Feature};
-use crate::policy::{DEFER_EXECUTE_TOOL, TOOL_SEARCH};
-use crate::search::{Lookup, check_tool_count};
-use crate::text::{label, skeleton};
+use crate::policy::DEFER_EXECUTE_TOOL;
+use crate::search::check_tool_count;
 use crate::wording::own_tools::OwnTool;
 use crate::wording::reply::{self, Group, Match, MatchStatus, Outlook};
 use crate::wording::status::{Savings, Status};
@@ -106,6 +107,7 @@ impl Agent {
             prompt: &self.prompt,
             loaded: &self.loaded,
             sent: &self.sent,
+            log: &self.log,
             repairs: &self.repairs,
             route: Route { model: None, native_additions, ..self.route },
             loading: if self.repairs.is_withdrawn(DEFER_EXECUTE_TOOL) { Loading::List } else { self.engine.loading },
@@ -226,11 +228,11 @@ impl Agent {
                 tools.iter().for_each(|name| self.loaded.load(name, Reason::Habit, Via::List));
             }
             Event::Habits(_) => {}
-            Event::Subagent => self.need(Feature::Subagent),
-            Event::Goal => self.need(Feature::Goal),
+            Event::Subagent => self.need(Feature::Subagent.tools()),
+            Event::Goal => self.need(Feature::Goal.tools()),
             Event::Message { source, form, from_parent, text } => {
                 if let Some(feature) = Feature::of_source(&source) {
-                    self.need(feature);
+                    self.need(feature.tools());
                 }
                 let author = if from_parent { Some(Author::User) } else { dsh::author(&source, form.as_deref()) };
                 self.requested.extend(author.map(|author| (Mentions::scan(&text, author), Reason::Named)));
@@ -290,9 +292,9 @@ impl Agent {
         }
     }
 
-    fn need(&mut self, feature: Feature) {
+    fn need(&mut self, tools: &[impl AsRef<str>]) {
         let via = self.view().choose(Occasion::Needed);
-        feature.tools().iter().for_each(|name| self.loaded.load(name, Reason::Host, via));
+        tools.iter().for_each(|name| self.loaded.load(name.as_ref(), Reason::Host, via));
     }
 
     fn handle_notice(&mut self, record: &str, bytes: usize) {
@@ -336,12 +338,7 @@ impl Agent {
         }
         receipt.schemas.iter().for_each(|(name, &version)| self.sent.insert(schema_key(name), version));
 
-        // Another tool's error could imitate a denial, so one counts only for the tool that was called.
-        let denial = error.and_then(notice::read_denial).and_then(|(denied, schema)| match denied == label(name) {
-            true => Some((name, schema)),
-            false => (dsh::mcp_parts(name).is_none() && skeleton(denied).ends_with(&skeleton(name)))
-                .then_some((denied, schema)),
-        });
+        let denial = error.and_then(|error| notice::read_denial(name, error));
         if let Some((denied, schema)) = denial {
             self.loaded.load(denied, Reason::Call, if schema.is_some() { Via::Proxy } else { Via::List });
             schema.into_iter().for_each(|schema| self.sent.insert(schema_key(denied), fingerprint(schema)));
@@ -364,50 +361,18 @@ impl Agent {
     }
 
     /// Takes in a call that succeeded, for the tools that the host, or a skill that it loaded, tells the model to use.
-    ///
-    /// A name counts only if the host's rendering added it: one that is also in `data`, the tool's raw value, may come
-    /// from a file, a command or a server.
     pub fn handle_outcome(
         &mut self,
         outcome: &Outcome,
         data: impl FnOnce() -> Result<String, Error>,
         definitions: Definitions,
     ) -> Result<(), Error> {
-        let Outcome { tool: name, text, started_job } = outcome;
-        self.loaded.called(name);
-        if *started_job {
-            self.need(Feature::Job);
+        self.loaded.called(&outcome.tool);
+        if outcome.tool == dsh::SKILL {
+            self.requested.push((Mentions::scan(&outcome.text, Author::Skill), Reason::Named));
+        } else if !self.is_own(&outcome.tool) {
+            self.need(&needed_tools(outcome, &self.catalog, data, definitions)?);
         }
-        if name == dsh::SKILL {
-            self.requested.push((Mentions::scan(text, Author::Skill), Reason::Named));
-            return Ok(());
-        }
-        if dsh::renders_foreign_text(name) || self.is_own(name) {
-            return Ok(());
-        }
-        let catalog = self.catalog.clone();
-        let named_in = |text: &str| -> Vec<&str> {
-            named_by_host(text, &catalog)
-                .into_iter()
-                .map(|tool| catalog.name(tool))
-                .filter(|name| dsh::mcp_parts(name).is_none())
-                .collect()
-        };
-        let mut named = named_in(text);
-        let has_spill_notice = text.contains(dsh::SPILLED_IMAGE_NOTICE);
-        if has_spill_notice || !named.is_empty() {
-            let data = data()?;
-            named.retain(|name| !data.contains(name));
-            if has_spill_notice && !data.contains(dsh::SPILLED_IMAGE_NOTICE) {
-                self.need(Feature::SpilledImage);
-            }
-        }
-        // A deferred tool of the host's has run, so whatever its description says to use next is now needed.
-        if let Some(tool) = catalog.deferrable_position(name).filter(|_| dsh::mcp_parts(name).is_none()) {
-            named.extend(named_in(&definitions(tool)?.description).into_iter().filter(|other| other != name));
-        }
-        self.requested
-            .extend((!named.is_empty()).then(|| (Mentions::names(named.into_iter().map(str::to_owned)), Reason::Host)));
         Ok(())
     }
 
@@ -424,7 +389,7 @@ impl Agent {
     pub fn plan(&self, fixed_tools: Option<&[usize]>, definitions: Definitions) -> Result<Plan, Error> {
         let view = self.view();
         let settled = plan::settle(&view, &self.requested, fixed_tools, definitions)?;
-        plan::plan(&view, &settled, |name| self.log.last_request_had(name), definitions)
+        plan::plan(&view, &settled, definitions)
     }
 
     /// The request that [`plan`](Self::plan) gives for the same arguments is being sent. Its loads count from here.
@@ -447,56 +412,31 @@ impl Agent {
     ///
     /// Calls made by code never come here.
     pub fn gate(&mut self, name: &str, definitions: Definitions) -> Result<Option<String>, Error> {
-        let catalog = self.catalog.clone();
-        // A retry offers the search tool under a new name, which its step did not declare.
-        let is_new_name = name == self.search_name() && self.log.last_request_had(TOOL_SEARCH) && name != TOOL_SEARCH;
-        if is_new_name && self.route.runs_only_declared {
-            return Ok(Some(notice::not_declared(name)));
-        }
-        if !self.is_deferring || self.log.last_request_had(name) || self.is_own(name) {
-            // A tool in use stays, should a new server or setting defer it later.
-            if catalog.deferrable_position(name).is_some() {
-                self.loaded.load(name, Reason::Call, Via::List);
-            }
-            return Ok(None);
-        }
-        let tool = match catalog.lookup(name) {
-            Lookup::Found(tool) if catalog.is_deferrable(tool) => tool,
-            Lookup::Found(tool) if catalog.name(tool) == name => return Ok(None),
-            Lookup::Found(tool) => return Ok(Some(notice::wrong_name(name, &[catalog.name(tool)]))),
-            Lookup::Ambiguous(tools) => {
-                return Ok(Some(notice::wrong_name(
-                    name,
-                    &tools.iter().map(|&tool| catalog.name(tool)).collect::<Vec<_>>(),
-                )));
-            }
-            _ => {
-                let loader = self.prompt.loader_of(name, &catalog);
-                return Ok(loader.map(|loader| notice::not_registered(name, catalog.name(loader))));
-            }
-        };
-        let full_name = catalog.name(tool);
-        if name == full_name && self.has_read_schema(tool, definitions)? {
-            if !self.route.runs_only_declared {
-                self.loaded.load(name, Reason::Call, Via::Proxy);
+        let tool = match calls::direct(&self.view(), name, definitions)? {
+            Verdict::Allow => {
+                // A tool in use stays, should a new server or setting defer it later.
+                if self.view().is_present(name) {
+                    let via =
+                        if self.is_deferring && !self.log.last_request_had(name) { Via::Proxy } else { Via::List };
+                    self.loaded.load(name, Reason::Call, via);
+                }
                 return Ok(None);
             }
-            // A model that has called it directly once will do so again.
-            self.loaded.set_via(name, Via::List);
-        }
+            Verdict::Deny(reason) => return Ok(Some(reason)),
+            Verdict::Load(tool) => tool,
+            Verdict::List(tool) => {
+                self.loaded.set_via(name, Via::List);
+                tool
+            }
+        };
         let found = vec![Found { tools: vec![tool], ..Found::default() }];
         let (groups, _) = self.load_found(found, Reason::Call, Occasion::Asked, definitions)?;
-        let Match { status, schema, is_proxied, .. } = &groups[0].matches[0];
+        let Match { name, status, schema, is_proxied, .. } = &groups[0].matches[0];
         Ok(Some(match status {
-            MatchStatus::Unavailable => notice::refused(full_name),
-            MatchStatus::Deferred => notice::no_room(full_name),
-            _ => notice::denial(full_name, self.search_name(), *is_proxied, schema.as_deref()),
+            MatchStatus::Unavailable => notice::refused(name),
+            MatchStatus::Deferred => notice::no_room(name),
+            _ => notice::denial(name, self.search_name(), *is_proxied, schema.as_deref()),
         }))
-    }
-
-    /// Whether a request has carried the tool's current schema to the model in its history.
-    fn has_read_schema(&self, tool: usize, definitions: Definitions) -> Result<bool, Error> {
-        Ok(self.sent.has_read_schema(self.catalog.name(tool), definitions(tool)?.measure().fingerprint))
     }
 
     fn find(&self, request: &SearchRequest) -> Result<Vec<Found>, Error> {
@@ -552,31 +492,20 @@ impl Agent {
     /// It runs only the one tool that the model named exactly, and only once the model has seen its schema.
     pub fn execute(&mut self, arguments: &str, definitions: Definitions) -> Result<Execution, Error> {
         let request = ExecuteRequest::parse(arguments)?;
-        let tool = self.catalog.exact(&request.name).filter(|tool| !self.catalog.own.contains(tool));
-        let (mut call, mut remark) = (None, reply::NOT_RUN_ONLY_LOADS);
-        match tool.filter(|_| self.view().may_proxy()) {
-            Some(tool) => {
-                let (name, definition) = (self.catalog.name(tool), definitions(tool)?);
-                let arguments = request.arguments(&definition.parameter_names())?;
-                let was_offered =
-                    self.log.last_request_had(name) || (!self.view().is_deferred(tool) && !self.log.was_deferring());
-                let is_known = was_offered || self.has_read_schema(tool, definitions)?;
-                remark = if arguments.is_none() { reply::NOT_RUN_NO_PARAMS } else { reply::NOT_RUN_UNREAD };
-                let after_error = definition.schema_line().map(|schema| notice::schema(name, &schema));
-                call = arguments.filter(|_| is_known).map(|arguments| Call { tool, arguments, after_error });
-            }
-            None if tool.is_none() => remark = reply::NOT_RUN_INEXACT,
-            None => {}
-        }
+        let proxied = calls::by_proxy(&self.view(), &request, definitions)?;
         let found = self.find(&SearchRequest::for_names(vec![request.name.clone()])?)?;
-        let (groups, mut receipt) = self.load_found(found, Reason::Search, Occasion::Asked, definitions)?;
-        if let Some(call) = &call {
-            let name = self.catalog.name(call.tool);
-            self.loaded.called(name);
-            receipt = receipt.for_run(name);
-        }
-        let remark = Some(remark).filter(|_| call.is_none() && request.has_more_than_a_name());
-        Ok(Execution { reply: self.reply(groups, receipt, remark), call })
+        let (groups, receipt) = self.load_found(found, Reason::Search, Occasion::Asked, definitions)?;
+        Ok(match proxied {
+            Proxied::Run(call) => {
+                let name = self.catalog.name(call.tool);
+                self.loaded.called(name);
+                Execution { reply: self.reply(groups, receipt.for_run(name), None), call: Some(call) }
+            }
+            Proxied::OnlyLoad(why) => Execution {
+                reply: self.reply(groups, receipt, request.has_more_than_a_name().then_some(why)),
+                call: None,
+            },
+        })
     }
 
     // The user and other plugins.

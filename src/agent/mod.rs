@@ -13,11 +13,13 @@
 //! | `repairs` | What the provider has refused |
 //!
 //! The decisions are pure functions of a `view` of those parts: `loading` (list or proxy), `finder` and `admission` (a
-//! search), `plan` (a request) and `status`. `arguments`, `proxy`, `command` and `mentions` read other people's input.
+//! search), `calls` (whether one may run), `outcome` (what one makes necessary), `plan` (a request) and `status`.
+//! `arguments`, `proxy`, `command` and `mentions` read other people's input.
 
 mod admission;
 mod answers;
 mod arguments;
+mod calls;
 mod catalog;
 mod command;
 mod definitions;
@@ -32,6 +34,7 @@ mod loading;
 mod log;
 mod machine;
 mod mentions;
+mod outcome;
 mod plan;
 mod prompt;
 mod proxy;

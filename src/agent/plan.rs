@@ -71,7 +71,7 @@ pub(super) fn settle(
         loaded.set_via(catalog.name(tool), Via::List);
     }
     for (mentions, reason) in requested {
-        let via = view.choose(if *reason == Reason::Host { Occasion::Needed } else { Occasion::Unasked });
+        let via = view.choose(Occasion::Unasked);
         let mut budget = Budget::of_one_call();
         for tool in mentions.tools(catalog) {
             if loaded.get(catalog.name(tool)).is_some() || budget.take(definitions(tool)?.tokens()) {
@@ -121,20 +121,15 @@ fn unsent_guidance<'a>(view: &'a View, loaded: &'a LoadedSet) -> impl Iterator<I
     })
 }
 
-/// `is_offered` says whether the last request had a tool.
-pub(super) fn plan(
-    view: &View,
-    settled: &Settled,
-    is_offered: impl Fn(&str) -> bool,
-    definitions: Definitions,
-) -> Result<Plan, Error> {
+pub(super) fn plan(view: &View, settled: &Settled, definitions: Definitions) -> Result<Plan, Error> {
     if !view.is_deferring {
         return Ok(Plan::default());
     }
     let (catalog, outline) = (view.catalog, view.outline());
     let listed = settled.loaded.iter().filter(|(name, load)| load.via == Via::List && !view.repairs.is_withdrawn(name));
     let listed: Vec<usize> = listed.filter_map(|(name, _)| catalog.deferrable_position(name)).collect();
-    let joining: Vec<&str> = listed.iter().map(|&tool| catalog.name(tool)).filter(|name| !is_offered(name)).collect();
+    let joining: Vec<&str> =
+        listed.iter().map(|&tool| catalog.name(tool)).filter(|name| !view.log.last_request_had(name)).collect();
     let hint = outline.hidden.as_deref().map(|hidden| hint::sentence(view.repairs.search_name(), hidden));
     let cut = |withheld: &Withheld| {
         let Section { name, text } = view.prompt.section(withheld);

@@ -6,6 +6,7 @@ use super::engine::Engine;
 use super::event::Route;
 use super::loaded::LoadedSet;
 use super::loading::{self, Cache, Occasion, Via};
+use super::log::RequestLog;
 use super::prompt::{Outline, Prompt};
 use super::repairs::Repairs;
 use super::sent::Sent;
@@ -19,6 +20,7 @@ pub(super) struct View<'a> {
     pub prompt: &'a Prompt,
     pub loaded: &'a LoadedSet,
     pub sent: &'a Sent,
+    pub log: &'a RequestLog,
     pub repairs: &'a Repairs,
     /// As it has proved to be: a route that refuses additions has none.
     pub route: Route,
