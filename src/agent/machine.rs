@@ -61,6 +61,8 @@ pub struct Agent {
     catalog: Arc<Catalog>,
     prompt: Prompt,
     index: Option<Arc<Index>>,
+    /// Held until the next is built, so that a server which comes back with the same tools costs no new one.
+    stale_index: Option<Arc<Index>>,
     /// Rises when what an index is made from changes.
     revision: u64,
     /// False below `deferAbove` and past the tool limit, where the plugin changes nothing.
@@ -86,6 +88,7 @@ impl Agent {
             catalog: Arc::default(),
             prompt: Prompt::default(),
             index: None,
+            stale_index: None,
             revision: 0,
             is_deferring: false,
             loaded: LoadedSet::default(),
@@ -178,7 +181,7 @@ impl Agent {
     }
 
     fn drop_index(&mut self) {
-        self.index = None;
+        self.stale_index = self.index.take().or(self.stale_index.take());
         self.revision += 1;
     }
 
@@ -202,7 +205,7 @@ impl Agent {
     pub fn set_index(&mut self, BuiltIndex { index, revision }: BuiltIndex) -> Option<Error> {
         let warning = index.warning.clone();
         if revision == self.revision {
-            self.index = Some(index);
+            (self.index, self.stale_index) = (Some(index), None);
         }
         warning
     }
