@@ -30,7 +30,27 @@ export async function buildLib(): Promise<void> {
   fs.rmSync(path.join(ROOT, 'lib'), { recursive: true, force: true })
   await run([process.execPath, 'node_modules/typescript/bin/tsc'])
   await run([process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'src/js/client'])
+  await bundlePlugin()
   await bundleClient()
+}
+
+/** DSH imports the plugin at every start, and one file loads in half the time of thirty. */
+async function bundlePlugin(): Promise<void> {
+  const entry = path.join(ROOT, 'lib/plugin/index.js')
+  await build({
+    entryPoints: [entry],
+    outfile: entry,
+    allowOverwrite: true,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    charset: 'utf8',
+    packages: 'external',
+    external: [path.join(ROOT, 'lib/core/*')],
+  })
+  for (const file of fs.globSync('lib/plugin/**/*.js', { cwd: ROOT })) {
+    if (path.join(ROOT, file) !== entry) fs.rmSync(path.join(ROOT, file))
+  }
 }
 
 /** DSH's browser loads a plugin as one CommonJS factory, and lends it React and its own components. */
