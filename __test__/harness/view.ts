@@ -45,7 +45,8 @@ class Membrane {
     }
     if (!isObject(value)) return value
     if (this.#forHost.has(value)) return this.#forHost.get(value)
-    if (!isPlain(value) || !('agent' in value || 'execute' in value || 'handler' in value)) return value
+    const hasMethods = Object.values(value).some((field) => typeof field === 'function')
+    if (!isPlain(value) || !('agent' in value || hasMethods)) return value
     const fields = Object.entries(value).map(([key, field]) => [key, this.toHost(field)])
     return this.#pair(Object.fromEntries(fields), value).host
   }

@@ -2,14 +2,28 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { Service } from '@deepseek-ai/cordis'
 import { LATER_VERSIONS, LaterHost } from '../harness/later.ts'
 import { loadBehind } from '../harness/view.ts'
-import { byName, byProxy, Loop, OURS } from './setup.ts'
+import { byName, byProxy, fixtureTool, Loop, OURS } from './setup.ts'
 
 const TOOLS = ['note_add', 'note_delete', 'bash']
 /** So long that only the first load goes in the list. */
 const LONG_TASK = 'Go on. '.repeat(2000)
 const MAX_REQUESTS = 16
+
+/** The mark has the plugin send a request itself. */
+const DEFINITIONS = [fixtureTool('note_add', 'Add a note', { deferLoading: true }), ...TOOLS.slice(1)]
+
+const emptyDomain = { table: () => Object.assign(new Map(), { put() {} }), close() {} }
+
+/** Stand-ins for the services that a whole profile has and the loop lacks. */
+const OPTIONAL_SERVICES = {
+  commands: { register: () => () => {} },
+  connection: { fetch: { register: () => () => {} } },
+  sessionPersistence: { list: async () => [] },
+  storageDomain: { open: async () => emptyDomain },
+}
 
 const FAULTS = {
   throws(read) {
@@ -27,12 +41,12 @@ const HOSTS = {
 
 async function current(hiding) {
   process.env.DSH_LAZY_TOOLS_HIDE = hiding
-  return { loop: await Loop.start(TOOLS), view: (_member, read) => read() }
+  return { loop: await Loop.start(DEFINITIONS), view: (_member, read) => read() }
 }
 
 function later(version) {
   delete process.env.DSH_LAZY_TOOLS_HIDE
-  return LaterHost.start(version, TOOLS)
+  return LaterHost.start(version, DEFINITIONS)
 }
 
 /** A model that must run every tool. It calls one that it sees, and otherwise searches for it and tries the proxy. */
@@ -57,6 +71,7 @@ async function runEveryTool(loop, agent, onRequest) {
 async function converse(startHost, view, onRequest) {
   const host = await startHost()
   const { loop } = host
+  for (const [name, members] of Object.entries(OPTIONAL_SERVICES)) Object.assign(new Service(loop.ctx, name), members)
   const unload = await loadBehind((member, read, owner) => view(member, () => host.view(member, read, owner)), loop)
   const { agent } = await loop.createAgent({ meta: { cwd: '/workspace' } })
   const requests = await runEveryTool(loop, agent, onRequest)
@@ -85,6 +100,7 @@ for (const [host, startHost] of Object.entries(HOSTS)) {
     t.mock.method(console, 'error', () => {})
     const members = await membersTouched(startHost)
     assert.ok(['agent.session', 'tools.execute', 'on.session/event'].every((member) => members.get(member)))
+    assert.ok(Object.keys(OPTIONAL_SERVICES).every((name) => members.keys().some((key) => key.startsWith(name))))
     t.diagnostic(`${members.size} members`)
     const failures = []
     for (const [broken, isReadInTurn] of members) {

@@ -276,3 +276,13 @@ for (const version of LATER_VERSIONS) {
     })
   })
 }
+
+test('on DSH 0.2.2, the tools of an agent in PTC mode can be searched though it is left alone', async () => {
+  const host = await LaterHost.start('0.2.2', TOOLS)
+  host.usePtc()
+  await host.load()
+  const { agent } = await host.loop.createAgent()
+  const [best] = await host.loop.ctx.lazyTools.search(agent, 'delete a note')
+  assert.equal(best.name, 'note_delete')
+  assert.match((await host.loop.turn(agent))[0].system, /SDK: bash,note_add,note_delete$/m)
+})

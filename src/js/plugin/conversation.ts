@@ -5,18 +5,17 @@ import { isRefusal } from '../core/json.ts'
 import type { Habits } from './habits/index.ts'
 import type { Assemblies } from './host/assemblies.ts'
 import { Filter } from './host/filter.ts'
-import type { Hider } from './host/hider.ts'
-import { eventsOf, LogReader, messageEvent, noticeMessage, textOf } from './host/log.ts'
+import type { Hider, Subject } from './host/hider.ts'
+import { Listing } from './host/listing.ts'
+import { eventsOf, LogReader, messageEvent, textOf } from './host/log.ts'
 import { Mask } from './host/mask.ts'
-import { amend, callable, isSamePrompt, rewrite } from './host/prompt.ts'
+import { amend, isSamePrompt } from './host/prompt.ts'
 import type { Registry } from './host/registry.ts'
-import { Resender } from './host/resend.ts'
 import { addsToolsNatively, forbidsProxy, type Model, modelId, modelOf } from './host/route.ts'
 import type * as Dsh from './host/types.ts'
 import { type Caller, OwnTools, type Question } from './own-tools.ts'
 import type { Reporter } from './report.ts'
-
-type Entered = Extract<Dsh.StepDecision, { kind: 'enter' }>
+import { type Entered, Step } from './step.ts'
 
 /** What all conversations share. */
 export interface Surroundings {
@@ -35,6 +34,7 @@ export class Conversation implements Caller {
   readonly tools: AgentHandle<Dsh.ToolSchema>
   readonly #surroundings: Surroundings
   readonly #ownTools: OwnTools
+  readonly #subject: Subject
   readonly #log = new LogReader()
   #route: Addon.Route = { nativeAdditions: false, codeMode: false, runsOnlyDeclared: false }
   #sections: Addon.Section[] = []
@@ -42,10 +42,7 @@ export class Conversation implements Caller {
   #hider: Hider | undefined
   /** The registry's version when the hider was chosen. */
   #chosenAt = -1
-  /** The open step's assembly, as the host made it and as the host now holds it. */
-  #step: { source: Dsh.Assembly; held: Dsh.Assembly } | undefined
-  /** Present from the moment that a step's request is decided until that step ends. */
-  #resender: Resender | undefined
+  #step: Step | undefined
   /** Present until a new conversation has taken its workspace's usual tools. */
   #habits: Habits | undefined
   #isOn = true
@@ -56,7 +53,10 @@ export class Conversation implements Caller {
     this.agent = agent
     this.#habits = surroundings.habits
     this.tools = new AgentHandle(surroundings.engine)
-    this.#ownTools = new OwnTools(this, surroundings.registry)
+    const { registry, assemblies } = surroundings
+    this.#ownTools = new OwnTools(this, registry)
+    const setPrompt = this.#setPrompt.bind(this)
+    this.#subject = { agent, tools: this.tools, registry, assemblies, ownTools: this.#ownTools, setPrompt }
   }
 
   /** Replays the log. */
@@ -96,7 +96,7 @@ export class Conversation implements Caller {
         this.#surroundings.reporter.leftAlone(fault)
       }
     }
-    this.#hider = this.#step = this.#resender = undefined
+    this.#hider = this.#step = undefined
   }
 
   /** Leaves this agent alone from now on, and says why. */
@@ -121,6 +121,8 @@ export class Conversation implements Caller {
   /** Asks something for a caller who awaits the answer. Bad input rejects, and harms nothing. */
   async ask<Answer>(question: Question<Answer>): Promise<Answer> {
     try {
+      // An agent that the settings leave alone has its tools listed only when someone asks.
+      if (this.#isOn && !this.#hider) new Listing(this.agent, this.tools, this.#surroundings.registry).read()
       await this.#hider?.refresh()
       return await question(this.tools)
     } catch (error) {
@@ -134,7 +136,7 @@ export class Conversation implements Caller {
   onEvent(event: Dsh.SessionEvent): void {
     const recorded = this.#record(event)
     if (recorded?.type === 'Call') this.expose(recorded.name)
-    if (event.type === 'step/end' || event.type === 'turn/end') this.#step = this.#resender = undefined
+    if (event.type === 'step/end' || event.type === 'turn/end') this.#step = undefined
     if (event.type === 'turn/start' || event.type === 'turn/end') {
       // A change of preset swaps an idle agent's tools without telling the registry's listeners.
       this.#chosenAt = -1
@@ -157,46 +159,31 @@ export class Conversation implements Caller {
     this.#hider.observe(source, version)
     if (this.#surroundings.assemblies.isInspection(context)) return source
     this.#takeHabits()
-    this.#step = { source, held: this.#rewrite(source, this.#plan()) }
-    return this.#step.held
+    const step = new Step(this.#subject, this.#hider, source)
+    // Another plugin may assemble a prompt while a step is under way.
+    if (!this.#step?.isCommitted) this.#step = step
+    return step.held
   }
 
   /** Takes in the messages that other plugins added after the assembly, then commits to the step's request. */
-  onStep({ messages: claimed, step }: Dsh.Step, decision: Entered): Entered {
-    if (this.#resender) throw new Error('DSH did not say that the last step had ended')
+  onStep({ messages: claimed, step }: Dsh.PreStep, decision: Entered): Entered {
+    if (this.#step?.isCommitted) throw new Error('DSH did not say that the last step had ended')
     for (const message of decision.messages) if (!claimed.includes(message)) this.#hear(message)
     // With no message the host ends the turn here, unless the model is waiting for results.
     const willSend = decision.messages.length > 0 || (step > 1 && claimed.length === 0)
     if (!this.#step || !willSend) return decision
     this.#inherit()
-    const plan = this.#plan()
-    amend(this.#step.held, this.#rewrite(this.#step.source, plan))
-    this.tools.native.commit(this.#hider?.fixedTools(), this.tools.define)
-    this.#resender = new Resender(this.agent.session, this.#loadedIn(plan))
-    return {
-      ...decision,
-      ...(plan.notice && { messages: [...decision.messages, noticeMessage(plan.notice)] }),
-      ...(plan.startsSeries && { startsRequestSeries: true }),
-    }
+    return this.#step.commit(decision)
   }
 
-  /** Prepares another try of the request that has just failed, and says whether we want one. */
+  /** Says whether we want another try of the request that has just failed. */
   onFailure(isRetriedAnyway: boolean): boolean {
-    const withdrawn = this.tools.native.retry()
-    if (!this.#step || !(withdrawn || isRetriedAnyway)) return false
-    if (withdrawn) {
-      if (this.#ownTools.areRegistered) this.#ownTools.register()
-      this.#resender?.repair(withdrawn, this.#ownTools.searchName)
-    }
-    const sent = this.#step.held.tools
-    const { notice } = this.#plan(sent ? this.#positionsOf(sent) : undefined)
-    if (notice) this.agent.session.append('user/message', noticeMessage(notice), { surfaceOp: 'append' })
-    return withdrawn !== null
+    return this.#step?.retry(isRetriedAnyway) ?? false
   }
 
-  /** Sends `request` in the host's place, if it is this conversation's and must be changed. */
-  resend(request: Dsh.ModelRequest): AsyncIterable<unknown> | undefined {
-    return this.#resender?.send(this.#surroundings.host, request)
+  /** The answer to `request`, if it is this conversation's and had to be changed. */
+  onRequest(request: Dsh.ModelRequest): AsyncIterable<unknown> | undefined {
+    return this.#step?.resend(this.#surroundings.host, request)
   }
 
   /** Why the host must not run `call`, if it is the model's own and its request did not offer the tool. */
@@ -256,7 +243,7 @@ export class Conversation implements Caller {
   /** A preset can put an agent in PTC mode, or take it out, at any time between steps. */
   #chooseHider(): void {
     const { registry, assemblies } = this.#surroundings
-    const { agent, tools } = this
+    const { agent } = this
     const isKnown = this.#chosenAt === registry.version
     const codeMode = isKnown ? this.#route.codeMode : registry.isCodeMode(agent, () => assemblies.peek(agent))
     this.#chosenAt = registry.version
@@ -269,8 +256,7 @@ export class Conversation implements Caller {
     this.#setRoute({ codeMode, runsOnlyDeclared: registry.takesBatches })
     if (this.tools.native.isExempt) return
     if (isMasked && !registry.canMask) throw new Error('this version of DSH has no way to hide a tool')
-    const subject = { agent, tools, registry, assemblies, ownTools: this.#ownTools, setPrompt: this.#setPrompt }
-    this.#hider = new (isMasked ? Mask : Filter)(subject)
+    this.#hider = new (isMasked ? Mask : Filter)(this.#subject)
   }
 
   async #setModel(model: Model): Promise<void> {
@@ -282,7 +268,7 @@ export class Conversation implements Caller {
     this.tools.native.handle({ type: 'Route', route: this.#route })
   }
 
-  readonly #setPrompt = (sections: Addon.Section[]): void => {
+  #setPrompt(sections: Addon.Section[]): void {
     if (isSamePrompt(sections, this.#sections)) return
     this.#sections = sections
     this.tools.native.handle({ type: 'Prompt', sections })
@@ -298,24 +284,5 @@ export class Conversation implements Caller {
   #inherit(): void {
     const parent = this.#surroundings.parentOf(this.agent)
     if (parent && parent.#isOn) this.tools.native.inherit(parent.tools.native)
-  }
-
-  #plan(fixedTools = this.#hider?.fixedTools()): Addon.Plan {
-    return this.tools.native.plan(fixedTools, this.tools.define)
-  }
-
-  #positionsOf(listed: readonly Dsh.ToolSchema[]): number[] {
-    const names = new Set(listed.map((tool) => tool.name))
-    return this.tools.tools.flatMap((tool, position) => (names.has(tool.name) ? [position] : []))
-  }
-
-  #loadedIn(plan: Addon.Plan): string[] {
-    return plan.tools?.slice(plan.visibleCount).map((position) => this.tools.tools[position]!.name) ?? []
-  }
-
-  #rewrite(source: Dsh.Assembly, plan: Addon.Plan): Dsh.Assembly {
-    const loaded = this.#loadedIn(plan)
-    const listed = this.#hider?.toolsFor(source, plan)?.map((tool) => callable(tool, loaded))
-    return rewrite(source, plan.sections, listed)
   }
 }

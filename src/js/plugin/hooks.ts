@@ -65,7 +65,7 @@ export function listen(runtime: Runtime): void {
 
   on('llm/stream', (request, next) => {
     for (const conversation of runtime.conversations) {
-      const stream = forward(conversation, (to) => to.resend(request))
+      const stream = forward(conversation, (to) => to.onRequest(request))
       if (stream) return stream
     }
     return next()

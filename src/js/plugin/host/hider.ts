@@ -37,6 +37,7 @@ export interface Subject {
     unregister(): void
     wasRegistered(name: string): boolean
     readonly areRegistered: boolean
+    readonly searchName: string
   }
   /** Tells the addon what the host's prompt says. */
   setPrompt(sections: Addon.Section[]): void

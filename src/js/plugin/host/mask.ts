@@ -1,56 +1,49 @@
 import type * as Addon from '#addon'
 import type { Hider, Subject } from './hider.ts'
+import { Listing } from './listing.ts'
 import { sectionsOf } from './prompt.ts'
-import { areSameTools } from './registry.ts'
 import type { Assembly, Dispose, ToolSchema } from './types.ts'
 
 /** Hides tools with a restriction on the agent: the only way in PTC mode, and on hosts whose assembly has no tools. */
 export class Mask implements Hider {
   readonly #subject: Subject
+  readonly #listing: Listing
   #lift: Dispose | undefined
-  #version = -1
-  #isCurrent = false
-  #pinned = ''
-  #ownNames = ''
   /** The names in this step's request. Absent while nothing is deferred, and until our first step. */
   #offered: ReadonlySet<string> | undefined
   /** The loaded tools that this step may run too. */
   readonly #exposed = new Set<string>()
   #masked = new Set<string>()
-  /** The tools that the host has turned on since our first step, because the agent now needs them. */
-  readonly #turnedOn = new Set<string>()
-  /** The prompt with no tool masked, since the host leaves out a masked tool's guidance. Absent if the catalog is newer. */
-  #wholePrompt: Addon.Section[] | undefined
+  /** The prompt with the mask lifted, since the host leaves out a masked tool's guidance, and the catalog that it is for. */
+  #whole: { sections: Addon.Section[]; revision: number } | undefined
   #isPromptCurrent = false
 
   constructor(subject: Subject) {
     this.#subject = subject
+    this.#listing = new Listing(subject.agent, subject.tools, subject.registry)
   }
 
   beforeStep(): void {
     const { tools, ownTools } = this.#subject
     // With the mask on, the host has few schemas to copy.
-    if (!this.#isPromptCurrent && this.#wholePrompt) this.observe(this.#peek())
-    let wasLifted = this.#list()
-    if (!this.#wholePrompt) {
-      this.#unmask()
-      wasLifted = true
-      this.#wholePrompt = sectionsOf(this.#peek())
-      this.#subject.setPrompt(this.#wholePrompt)
-    }
+    if (this.#whole && !this.#isPromptCurrent) this.observe(this.#peek())
     this.#isPromptCurrent = true
+    this.#list()
+    if (this.#whole?.revision !== this.#listing.revision) this.#readWholePrompt()
+
     const offered = tools.native.plan(null, tools.define).tools?.map((position) => tools.tools[position]!.name)
     if (offered) ownTools.register()
     else if (ownTools.areRegistered) ownTools.unregister()
     const isSame = offered?.length === this.#offered?.size && (offered ?? []).every((name) => this.#offered?.has(name))
-    if (isSame && !wasLifted && this.#exposed.size === 0) return
+    if (isSame && this.#lift && this.#exposed.size === 0) return
     this.#offered = offered && new Set(offered)
+    this.#listing.hasBegun = true
     this.#exposed.clear()
     this.#apply()
   }
 
   observe(assembly: Assembly): void {
-    const sections = new Map(this.#wholePrompt?.map((section) => [section.name, section]))
+    const sections = new Map(this.#whole?.sections.map((section) => [section.name, section]))
     for (const section of sectionsOf(assembly)) if (section.text) sections.set(section.name, section)
     this.#subject.setPrompt([...sections.values()])
   }
@@ -68,7 +61,8 @@ export class Mask implements Hider {
   }
 
   invalidate(): void {
-    this.#isCurrent = this.#isPromptCurrent = false
+    this.#listing.invalidate()
+    this.#isPromptCurrent = false
   }
 
   refresh(): undefined {
@@ -88,32 +82,17 @@ export class Mask implements Hider {
 
   /** Reads the catalog again if it may have changed, and says whether it did. That leaves the mask lifted. */
   #list(): boolean {
-    const { agent, tools, registry, ownTools } = this.#subject
-    const own = ownTools.current()
-    const ownNames = own.map((tool) => tool.name).join()
-    const isSameVersion = this.#version === registry.version
-    const isCurrent = this.#isCurrent && isSameVersion && !registry.hasConditionalTools
-    if (isCurrent && this.#ownNames === ownNames) return false
+    const own = this.#subject.ownTools.current()
+    if (!this.#listing.isStale(own)) return false
     this.#unmask()
-    const listed = [...registry.list(agent).filter(({ name }) => !own.some((tool) => tool.name === name)), ...own]
-    const pinned = JSON.stringify(registry.pinned)
-    // The registry lists its own definitions, so the same objects are the same tools at any version.
-    const isSame =
-      areSameTools(listed, tools.tools) && (isSameVersion || listed.every((tool, at) => tool === tools.tools[at]))
-    if (!isSame && isSameVersion && this.#offered && registry.hasConditionalTools) {
-      const known = new Set(tools.tools.map((tool) => tool.name))
-      for (const { name } of listed) if (!known.has(name)) this.#turnedOn.add(name)
-    }
-    if (!isSame || pinned !== this.#pinned) {
-      const ownScope = [...registry.ownScope(agent), ...registry.conditional(agent), ...this.#turnedOn]
-      tools.setTools(listed, { ownScope, pinned: registry.pinned })
-      this.#wholePrompt = undefined
-    }
-    this.#version = registry.version
-    this.#isCurrent = true
-    this.#pinned = pinned
-    this.#ownNames = ownNames
+    this.#listing.read(own)
     return true
+  }
+
+  #readWholePrompt(): void {
+    this.#unmask()
+    this.#whole = { sections: sectionsOf(this.#peek()), revision: this.#listing.revision }
+    this.#subject.setPrompt(this.#whole.sections)
   }
 
   #peek(): Assembly {

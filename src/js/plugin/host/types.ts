@@ -143,7 +143,7 @@ export type StepDecision =
   | { kind: 'reject' }
   | { kind: 'enter'; messages: readonly Message[]; startsRequestSeries?: boolean }
 
-export interface Step {
+export interface PreStep {
   agent: Agent
   /** Counted from 1 in each turn. */
   step: number
@@ -165,7 +165,7 @@ export interface Events {
   'agent/created'(event: { agent: Agent }): void
   'agent/disposed'(event: { agent: Agent }): void
   'agent/inbox/claimed'(event: { agent: Agent; message: Message }): void
-  'agent/pre-step'(step: Step, next: Next<StepDecision>): Promise<StepDecision>
+  'agent/pre-step'(step: PreStep, next: Next<StepDecision>): Promise<StepDecision>
   'agent/request-error'(error: { agent: Agent }, next: Next<{ kind: string } | undefined>): Promise<unknown>
   'llm/stream'(request: ModelRequest, next: () => AsyncIterable<unknown>): AsyncIterable<unknown>
   /** From 0.2: a setting was edited while the plugin runs. */
