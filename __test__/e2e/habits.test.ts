@@ -6,7 +6,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { scratchFolder, startWeb, workspaceOf } from '../harness/index.ts'
-import { logCopier } from '../harness/old-logs.ts'
+import { logCopier, storedHabits, untilHabitsAreStored } from '../harness/old-logs.ts'
 import { byName, LATEST, OLDEST, on } from './setup.ts'
 
 const [SEND, LIST, PURGE] = ['send', 'list', 'purge'].map((name) => `mcp__mail__${name}`)
@@ -14,28 +14,31 @@ const tools = [SEND, LIST, PURGE].map((name) => ({ name, description: 'Handles m
 const mailTools = (request) => request.tools.filter((name) => name.startsWith('mcp__mail__'))
 const using = (name) => [[byName(name)], [[name, { to: 'private argument' }]]]
 
-function storedFiles(home) {
-  const paths = fs.globSync(path.join(home, 'dsh/storages/lazy_tools*{,/**}'))
-  return paths.filter((file) => fs.statSync(file).isFile())
-}
-
 on([LATEST, OLDEST], ({ run, setup }) => {
-  test('conversations from before the plugin count, unless their log is too long or damaged', async () => {
+  test('earlier conversations count with their subagents, but not if too long, damaged, old or copied by a fork', async () => {
     const { home, session } = await run({
       patch: [{ id: 'lazy-tools', disabled: true }],
       tools,
       script: [[[SEND]], 'FILLER'],
     })
     const copy = logCopier(home, session)
-    copy({ ageMs: 1000 })
-    const purging = (edit) => (line) => edit(line.replaceAll(SEND, PURGE))
+    const second = copy({ ageMs: 1000 })
+    const childOf = (parentSession) => ({ origin: 'subagent', delegationDepth: 1, parentSession })
+    for (const parent of [session, second])
+      copy({ ageMs: 0, header: childOf(parent), edit: (line) => line.replaceAll(SEND, LIST) })
+    const purging =
+      (edit = (line) => line) =>
+      (line) =>
+        edit(line.replaceAll(SEND, PURGE))
     for (const ageMs of [2000, 3000]) {
       copy({ ageMs, edit: purging((line) => line.replace('FILLER', 'a'.repeat(5e6))) })
       copy({ ageMs, edit: purging((line) => (line.includes('"tool/result"') ? line.slice(0, -1) : line)) })
-      copy({ ageMs: ageMs + 31 * 86_400_000, edit: purging((line) => line) })
+      copy({ ageMs: ageMs + 31 * 86_400_000, edit: purging() })
+      copy({ ageMs, header: childOf(session), edit: purging() })
+      copy({ ageMs, header: { parentSession: session, createdAt: Date.now() }, edit: purging() })
     }
-    await run({ home, tools })
-    assert.deepEqual(mailTools((await run({ home, tools })).main[0]), [SEND])
+    await run({ home, tools, script: [() => untilHabitsAreStored(home).then(() => 'Done.')] })
+    assert.deepEqual(mailTools((await run({ home, tools })).main[0]), [LIST, SEND])
   })
 
   test('headless runs learn from each other, even at once, store no text, and mend damaged storage from the logs', async () => {
@@ -44,7 +47,7 @@ on([LATEST, OLDEST], ({ run, setup }) => {
     await run({ home, tools, script: [[byName(SEND)], meanwhile] })
     const tuned = await run({ home, tools, script: [[[SEND]]] })
     assert.deepEqual([mailTools(tuned.main[0]), tuned.mcpCalls.length], [[SEND], 1])
-    const [file, ...others] = storedFiles(home)
+    const [file, ...others] = storedHabits(home)
     assert.deepEqual(others, [])
     const stored = fs.readFileSync(file, 'utf8')
     assert.equal(stored.match(/"mcp__mail__send": 1/g).length, 4)

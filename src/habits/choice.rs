@@ -8,7 +8,7 @@ const MIN_SHARE: f64 = 0.1;
 /// A habit has ended when, at its old rate, this many conversations would have called the tool since the last that did.
 const MISSED_USES: usize = 5;
 
-/// About what a search costs beside the wanted schema, in uncached tokens: a request, its output and the other hits.
+/// The listed tokens that a search is worth. It costs a request and its output, and a listed schema is mostly cached.
 const SEARCH_TOKENS: f64 = 1500.0;
 
 /// A chosen tool stays until its share falls to this part of what it took to be chosen.
