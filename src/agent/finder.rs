@@ -4,7 +4,7 @@ use super::arguments::{SearchRequest, names_in};
 use super::catalog::Catalog;
 use super::prompt::Prompt;
 use crate::Error;
-use crate::search::{Lookup, ToolIndex};
+use crate::search::{Hit, Lookup, Selection, ToolIndex};
 use crate::text::{clipped, skeleton};
 use crate::wording::reply::{Match, MatchStatus};
 
@@ -123,7 +123,6 @@ impl Finder<'_> {
         query.contains('_') && names_in(query).iter().all(is_name)
     }
 
-    /// A visible tool is reported where it ranks, but takes no place from the deferrable ones.
     fn rank(&self, query: &str, top_k: Option<usize>, found: &mut Found) -> Result<(), Error> {
         let (index, catalog) = (self.index.ok_or(Error::NoIndex)?, self.catalog);
         let (required, words): (Vec<&str>, Vec<&str>) =
@@ -137,20 +136,17 @@ impl Finder<'_> {
             };
             catalog.is_searchable(tool) && (required.is_empty() || required.iter().any(has))
         };
-        for deferrable_only in [false, true] {
-            let eligible = |tool| is_wanted(tool) && (!deferrable_only || catalog.is_deferrable(tool));
-            let (likely, nearby) = match top_k {
-                Some(top_k) => (index.search_among(&keywords, top_k, eligible), Vec::new()),
-                None => {
-                    let selection = index.select(&keywords, eligible);
-                    (selection.likely, selection.nearby)
-                }
-            };
-            found.tools.extend(likely.iter().map(|hit| hit.tool));
-            found.named = nearby.iter().map(|hit| hit.tool).collect();
-            if found.tools.iter().all(|&tool| catalog.is_deferrable(tool)) {
-                break;
-            }
+        let tools = |hits: Vec<Hit>| hits.into_iter().map(|hit| hit.tool).collect::<Vec<_>>();
+        let Some(top_k) = top_k else {
+            let Selection { likely, nearby } = index.select(&keywords, is_wanted);
+            (found.tools, found.named) = (tools(likely), tools(nearby));
+            return Ok(());
+        };
+        found.tools = tools(index.search_among(&keywords, top_k, is_wanted));
+        // A visible tool is reported where it ranks, but takes none of the places that were asked for.
+        if !found.tools.iter().all(|&tool| catalog.is_deferrable(tool)) {
+            let is_deferrable = |tool| is_wanted(tool) && catalog.is_deferrable(tool);
+            found.tools.extend(tools(index.search_among(&keywords, top_k, is_deferrable)));
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! The tools that one agent has loaded, in order, and their budget.
 
+use std::cmp::Reverse;
+
 use indexmap::IndexMap;
 
 use super::definitions::Measure;
@@ -60,10 +62,16 @@ pub(super) struct Load {
 }
 
 impl Load {
-    /// One huge schema must not push out everything else.
-    fn weight(&self) -> usize {
-        self.measure.map_or(0, |measure| measure.tokens.min(MAX_CALL_TOKENS))
+    /// It does not make room for others, unless there are too many of its kind.
+    fn is_fixed(&self) -> bool {
+        self.is_new || self.reason.is_binding()
     }
+}
+
+/// The tokens that `loads` count for. The largest counts as no more than one call, so that it cannot push out all the rest.
+fn weight<'a>(loads: impl Iterator<Item = &'a Load> + Clone) -> usize {
+    let sizes = loads.map(|load| load.measure.map_or(0, |measure| measure.tokens));
+    sizes.clone().sum::<usize>() - sizes.max().unwrap_or(0).saturating_sub(MAX_CALL_TOKENS)
 }
 
 /// Room for more tools.
@@ -186,12 +194,14 @@ impl LoadedSet {
         }
     }
 
+    fn listed(&self, is_present: impl Fn(&str) -> bool) -> impl Iterator<Item = (&str, &Load)> {
+        self.iter().filter(move |(name, load)| load.via == Via::List && is_present(name))
+    }
+
     /// What one call may add to a list of `visible` tools. Older loads do not count, since they can make room.
     pub fn budget(&self, visible: usize, is_present: impl Fn(&str) -> bool) -> Budget {
-        let fixed = self.iter().filter(|(name, load)| {
-            load.via == Via::List && (load.is_new || load.reason.is_binding()) && is_present(name)
-        });
-        let (tools, tokens) = fixed.fold((0, 0), |(tools, tokens), (_, load)| (tools + 1, tokens + load.weight()));
+        let fixed: Vec<&Load> = self.listed(is_present).map(|(_, load)| load).filter(|load| load.is_fixed()).collect();
+        let (tools, tokens) = (fixed.len(), weight(fixed.into_iter()));
         let call = Budget::of_one_call();
         Budget {
             tools: call.tools.min(room_beside(visible).saturating_sub(tools)),
@@ -202,24 +212,23 @@ impl LoadedSet {
 
     /// Unloads tools until a list of `visible` ones is within its budget, and returns their names.
     pub fn make_room(&mut self, visible: usize, is_present: impl Fn(&str) -> bool) -> Vec<String> {
-        let mut listed: Vec<(&str, &Load)> =
-            self.iter().filter(|(name, load)| load.via == Via::List && is_present(name)).collect();
-        let (mut tools, mut tokens) = (listed.len(), listed.iter().map(|(_, load)| load.weight()).sum::<usize>());
-        let room = room_beside(visible);
-        if tools <= room && tokens <= MAX_LISTED_TOKENS {
+        let mut listed: Vec<(&str, &Load)> = self.listed(is_present).collect();
+        let has_too_many = |listed: &[(&str, &Load)]| listed.len() > room_beside(visible);
+        let is_too_heavy = |listed: &[(&str, &Load)]| weight(listed.iter().map(|(_, load)| *load)) > MAX_LISTED_TOKENS;
+        if !has_too_many(&listed) && !is_too_heavy(&listed) {
             return Vec::new();
         }
-        listed.reverse();
-        listed.sort_by_key(|(_, load)| (load.reason.is_binding(), load.is_new, load.last_call));
+        // The last goes first.
+        listed.sort_by_key(|(_, load)| Reverse((load.reason.is_binding(), load.is_new, load.last_call)));
         let mut unloaded = Vec::new();
-        for (name, load) in listed {
-            let is_fixed = load.is_new || load.reason.is_binding();
+        while let Some(&(name, load)) = listed.last() {
             // Removing any tool loses the cache, so all that were never called go at once.
-            let is_idle = !is_fixed && load.last_call.is_none();
-            if is_idle || tools > room || (!is_fixed && tokens > MAX_LISTED_TOKENS) {
-                (tools, tokens) = (tools - 1, tokens - load.weight());
-                unloaded.push(name.to_owned());
+            let should_go = !load.is_fixed() && (load.last_call.is_none() || is_too_heavy(&listed));
+            if !should_go && !has_too_many(&listed) {
+                break;
             }
+            listed.pop();
+            unloaded.push(name.to_owned());
         }
         unloaded.iter().for_each(|name| self.unload(name));
         unloaded
@@ -271,6 +280,18 @@ mod tests {
         set.load("c", Reason::Search, Via::List);
         assert_eq!(set.make_room(MAX_LISTED_TOOLS - 4, |_| true), ["old"]);
         assert!(!set.budget(MAX_LISTED_TOOLS - 3, |_| true).take(1));
+    }
+
+    #[test]
+    fn one_huge_tool_fits_beside_the_others_and_a_second_takes_its_place() {
+        let mut set = loaded("huge small");
+        let huge = Measure { tokens: 100_000, fingerprint: None };
+        set.set_measure("huge", huge);
+        ["huge", "small"].iter().for_each(|name| set.called(name));
+        assert_eq!(set.make_room(0, |_| true), [""; 0]);
+        set.load("second", Reason::Search, Via::List);
+        set.set_measure("second", huge);
+        assert_eq!(set.make_room(0, |_| true), ["huge"]);
     }
 
     #[test]
