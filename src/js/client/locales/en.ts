@@ -77,7 +77,7 @@ export const en = {
   'learned.title': 'Learned tools',
   'learned.hint': 'A new conversation starts with the tools that its workspace usually calls.',
   'learned.none': 'Nothing yet. Once a workspace has called a tool in several conversations, new ones start with it.',
-  'learned.off': 'Learning is turned off in the settings below.',
+  'learned.off': 'Learning is turned off.',
   'learned.conversations': '{count} conversations',
   'learned.conversations.one': '1 conversation',
   'learned.tool': '{name} · {count} calls',

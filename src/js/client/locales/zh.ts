@@ -79,7 +79,7 @@ export const zh: Record<TextKey, string> = {
   'learned.title': '学到的常用工具',
   'learned.hint': '新会话会预先加载所在工作区的常用工具。',
   'learned.none': '暂无。某个工具在同一工作区的多个会话中被调用后，新会话会预先加载它。',
-  'learned.off': '已在下方设置中关闭学习。',
+  'learned.off': '学习功能已关闭。',
   'learned.conversations': '{count} 个会话',
   'learned.conversations.one': '1 个会话',
   'learned.tool': '{name} · {count} 次',
