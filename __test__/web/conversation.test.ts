@@ -53,7 +53,7 @@ for (const host of HOSTS) {
     })
 
     test('a search and the command have cards, in Chinese too, where markup stays text', async (t) => {
-      const script = [[byQuery('react with an emoji', 'qqqq zzzz')], [byName(MARKUP)]]
+      const script = [[byQuery('react with an emoji', 'qqqq zzzz')], [byProxy(MARKUP)]]
       const { session } = await web.converse({ task: 'Find things', script })
       const printed = await web.api.command(session, '/lazy-tools')
       const page = await open(t, web, { locale: 'zh-CN' })

@@ -16,7 +16,7 @@ export function useTranslate(): Translate {
   }
 }
 
-/** A share from 0 to 1, without its sign. */
+/** A share from 0 to 1, without its sign. It is rounded down, so that 100% means all. */
 export function percent(share: number): string {
-  return `${Math.round(Math.abs(share) * 100)}%`
+  return `${Math.floor(Math.abs(share) * 100)}%`
 }

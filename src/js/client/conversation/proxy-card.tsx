@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
 import type { ToolBlock } from '../host.ts'
 import { useTranslate } from '../translate.ts'
-import { argumentsOf, firstLine, isRunning, outputOf } from './block.ts'
+import { argumentsOf, firstLine, isRunning, outputOf, receiptOf } from './block.ts'
 import { Card } from './card.tsx'
+import { SearchCard } from './search-card.tsx'
 
 /**
  * A call of `defer_execute_tool`. The host shows the real tool's card below it. The arguments lie open for as long as
@@ -10,6 +11,9 @@ import { Card } from './card.tsx'
  */
 export function ProxyCard({ block }: { block: ToolBlock }): ReactNode {
   const t = useTranslate()
+  const receipt = receiptOf(block)
+  // It ran nothing, and only loaded the tool.
+  if (receipt?.groups && !receipt.ran) return <SearchCard block={block} />
   const { toolName, params } = readCall(argumentsOf(block))
   const output = outputOf(block)
   const hasRealCard = Boolean(block.subCalls?.length)

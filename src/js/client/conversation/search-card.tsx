@@ -1,21 +1,8 @@
 import type { ReactNode } from 'react'
 import type { ToolBlock } from '../host.ts'
 import { type Translate, useTranslate } from '../translate.ts'
-import { firstLine, isRunning, outputOf } from './block.ts'
+import { firstLine, type Found, isRunning, outputOf, type Receipt, receiptOf } from './block.ts'
 import { Card } from './card.tsx'
-
-interface Found {
-  name: string
-  description: string
-  status: 'loaded' | 'already_loaded' | 'unavailable' | 'deferred'
-}
-
-/** What a search stores with its result. Logs from before `groups` have only the names. */
-interface Receipt {
-  listed?: string[]
-  proxied?: string[]
-  groups?: { query?: string; tools: Found[] }[]
-}
 
 /** A call of `tool_search`: what it loaded, and on opening, all that each query found. */
 export function SearchCard({ block }: { block: ToolBlock }): ReactNode {
@@ -23,7 +10,7 @@ export function SearchCard({ block }: { block: ToolBlock }): ReactNode {
   const title = t('search.title')
   if (isRunning(block)) return <Card title={title} summary={t('search.running')} />
   const output = outputOf(block)
-  const receipt = (block.meta ?? undefined) as Receipt | undefined
+  const receipt = receiptOf(block)
   const summary = block.isError || !receipt ? firstLine(output) : summarize(receipt, t)
   return (
     <Card title={title} summary={summary} isError={block.isError}>
