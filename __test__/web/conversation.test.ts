@@ -86,6 +86,12 @@ for (const host of HOSTS) {
         .waitFor()
     })
 
+    test('arguments that the log cannot hold do not turn the plugin off', async () => {
+      const script = [[byName('add_reaction')], [byProxy(SLACK[1].name, '{"count": -0}')], [byProxy(SLACK[1].name)]]
+      const { requests } = await web.converse({ script })
+      assert.equal(requests.at(-1).results[0].text, 'ran add_reaction {}')
+    })
+
     test('a conversation with a proxied call goes on without the plugin', async () => {
       const [{ session }] = web.model.requests
       await web.close()

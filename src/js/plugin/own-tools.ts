@@ -117,7 +117,7 @@ export class OwnTools {
     async function run(call: ToolCall, name: string, proxied: Addon.Call): Promise<readonly Block[]> {
       // The host's pipeline turns a tool's failure into a result, so a rejection means that we cannot proxy here.
       const execute = (): Promise<ToolResult> => registry.execute(call, name, proxied.arguments)
-      const result = await logAsNested(call, name, JSON.parse(proxied.arguments), execute).catch((fault: unknown) => {
+      const result = await logAsNested(call, name, proxied.arguments, execute).catch((fault: unknown) => {
         if (!call.signal.aborted) caller.fail(fault)
         throw fault
       })

@@ -17,11 +17,13 @@ export function isProxied(subCallId: string): boolean {
 export async function logAsNested(
   { callId, agent }: ToolCall,
   name: string,
-  args: unknown,
+  argumentsJson: string,
   run: () => Promise<ToolResult>,
 ): Promise<ToolResult> {
   const event = agent && EVENTS[agent.session.header.version]
   if (!event) return run()
+  // The log refuses a value that JSON would not give back, such as -0.
+  const args: unknown = JSON.parse(JSON.stringify(JSON.parse(argumentsJson)))
   const dispatch = { rootCallId: callId, parentCallId: callId, subCallId: callId + SUFFIX, name, arguments: args }
   agent.session.append(`tool/${event}-start`, dispatch)
   const result = await run()
