@@ -21,6 +21,8 @@ export declare class Agent {
   setCatalog(listing: Listing, define: Define): string | null
   /** The positions of the tools that a mask hides unless a plan lists them. */
   deferrable(): Array<number>
+  /** The positions of the tools that belong to no MCP server. */
+  builtIn(): Array<number>
   /** How many tools an index must hold. */
   get toolCount(): number
   /** Starts an index of the current catalog. */

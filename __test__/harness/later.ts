@@ -155,9 +155,6 @@ export class LaterHost {
       Object.assign(context, { modelSelection: { ...agent.options }, ...this.#step(agent) })
     }
     const { sections, contexts, variables } = await assemble(context)
-    if (sections.some((section) => !('order' in section) && section.name.startsWith('lazy-tools'))) {
-      throw new Error('session event "system/message" carries non-JSON-serializable data')
-    }
     const tools = declared
       .map(({ name, description, parameters, deferLoading }) => {
         return { name, description, parameters, ...(deferLoading && { deferLoading }) }
@@ -193,6 +190,7 @@ export class LaterHost {
   ): Promise<Presentation> {
     const ordered = sections.map((section, order) => ({ ...section, order }))
     const result = await transform({ sections: ordered, contexts: structuredClone(contexts), variables })
+    if (result.sections.some((section) => !('order' in section))) throw new Error('a section has no order to log')
     const isIn = (list: typeof contexts, name: string): boolean => list.some((context) => context.name === name)
     const refreshed = contexts.filter(({ name }) => isIn(result.contexts, name) || this.#requiredContexts.has(name))
     return { ...result, contexts: [...refreshed, ...result.contexts.filter(({ name }) => !isIn(contexts, name))] }

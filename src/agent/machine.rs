@@ -190,6 +190,11 @@ impl Agent {
         &self.catalog.deferrable
     }
 
+    /// The tools that belong to no MCP server. Only these can have guidance that a mask takes out of the prompt.
+    pub fn built_in(&self) -> &[usize] {
+        &self.catalog.built_in
+    }
+
     /// How many tools an index must hold: none, after a catalog past the limit.
     pub fn tool_count(&self) -> usize {
         self.catalog.names().len()

@@ -96,6 +96,12 @@ impl Agent {
         Ok(self.get()?.deferrable().iter().map(|&tool| tool as u32).collect())
     }
 
+    /// The positions of the tools that belong to no MCP server.
+    #[napi(catch_unwind)]
+    pub fn built_in(&self) -> Result<Vec<u32>> {
+        Ok(self.get()?.built_in().iter().map(|&tool| tool as u32).collect())
+    }
+
     /// How many tools an index must hold.
     #[napi(getter, catch_unwind)]
     pub fn tool_count(&self) -> Result<u32> {

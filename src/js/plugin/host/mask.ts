@@ -14,7 +14,7 @@ export class Mask implements Hider {
   /** The loaded tools that this step may run too. */
   readonly #exposed = new Set<string>()
   #masked = new Set<string>()
-  /** The prompt with the mask lifted, since the host leaves out a masked tool's guidance, and the catalog that it is for. */
+  /** The prompt with the guidance that the host leaves out for a masked tool, and the catalog that it is for. */
   #whole: { sections: Addon.Section[]; revision: number } | undefined
   #isPromptCurrent = false
 
@@ -31,7 +31,8 @@ export class Mask implements Hider {
     this.#list()
     if (this.#whole?.revision !== this.#listing.revision) this.#readWholePrompt()
 
-    const offered = tools.native.plan(null, tools.define).tools?.map((position) => tools.tools[position]!.name)
+    const planned = tools.native.plan(null, tools.define).tools
+    const offered = planned && this.#namesOf(planned)
     if (offered) ownTools.register()
     else if (ownTools.areRegistered) ownTools.unregister()
     const isSame = offered?.length === this.#offered?.size && (offered ?? []).every((name) => this.#offered?.has(name))
@@ -89,9 +90,11 @@ export class Mask implements Hider {
     return true
   }
 
+  /** The servers' tools have no guidance, and copying their schemas would be most of the host's work. */
   #readWholePrompt(): void {
-    this.#unmask()
+    this.#apply(new Set(this.#namesOf(this.#subject.tools.native.builtIn())))
     this.#whole = { sections: sectionsOf(this.#peek()), revision: this.#listing.revision }
+    this.#unmask()
     this.#subject.setPrompt(this.#whole.sections)
   }
 
@@ -100,18 +103,19 @@ export class Mask implements Hider {
     return assemblies.peek(agent) ?? { sections: [], contexts: [], variables: {} }
   }
 
-  #apply(): void {
+  /** Masks every deferrable tool but those `offered`, and those exposed. */
+  #apply(offered = this.#offered): void {
     const { agent, tools, registry } = this.#subject
-    const offered = this.#offered
     this.#unmask()
-    const deny = offered
-      ? tools.native
-          .deferrable()
-          .map((position) => tools.tools[position]!.name)
-          .filter((name) => !offered.has(name) && !this.#exposed.has(name))
-      : []
+    const deferrable = offered ? this.#namesOf(tools.native.deferrable()) : []
+    const deny = deferrable.filter((name) => !offered?.has(name) && !this.#exposed.has(name))
     this.#masked = new Set(deny)
     if (deny.length > 0) this.#lift = registry.restrict(agent, { deny })
+  }
+
+  #namesOf(positions: readonly number[]): string[] {
+    const { tools } = this.#subject.tools
+    return positions.map((position) => tools[position]!.name)
   }
 
   #unmask(): void {
