@@ -286,3 +286,20 @@ test('on DSH 0.2.2, the tools of an agent in PTC mode can be searched though it 
   assert.equal(best.name, 'note_delete')
   assert.match((await host.loop.turn(agent))[0].system, /SDK: bash,note_add,note_delete$/m)
 })
+
+test('where logs are kept in a database, autoTune opens only those that are known to be short', async () => {
+  const host = await LaterHost.start('newest', TOOLS)
+  const eventCounts = { long: 1_000_000, uncounted: undefined, short: 10 }
+  const logs = Object.entries(eventCounts).map(([id, eventCount], age) => {
+    return { header: { id, cwd: process.cwd(), createdAt: Date.now() - age * 1000 }, eventCount }
+  })
+  const first = Promise.withResolvers()
+  host.loop.ctx.provide('sessionPersistence', {
+    list: async () => logs,
+    open: async (id) => (first.resolve(id), { read: async () => ({ events: [] }), close: async () => {} }),
+  })
+  await host.load()
+  // The scan's own timers do not keep the process alive.
+  using _ = setTimeout(first.reject, 10_000, new Error('no log was opened'))
+  assert.equal(await first.promise, 'short')
+})

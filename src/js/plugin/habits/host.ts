@@ -12,7 +12,9 @@ export interface LoggedEvent extends SessionEvent {
 
 export interface Persistence {
   /** 0.1 takes the signal itself, and gives the headers themselves. */
-  list(cancel: AbortSignal | { signal: AbortSignal }): Promise<readonly (Header | { header: Header })[]>
+  list(
+    cancel: AbortSignal | { signal: AbortSignal },
+  ): Promise<readonly (Header | { header: Header; eventCount?: number })[]>
   /** Where a backend that keeps files has this log, or would write it. */
   locate?(header: Header): { path: string } | undefined
   /** On 0.1. */

@@ -15,9 +15,15 @@ const MAX_LOG_BYTES = 4 * 1024 * 1024
 /** A pause before each log keeps parsing to about a twentieth of the host's time. */
 const BYTES_PER_MS = 10_000
 const MAX_SUBAGENTS = 8
+/** A guess, for a backend that keeps no files. */
+const BYTES_PER_EVENT = 2048
 
-export interface LoggedConversation extends Header {
-  subagents: Header[]
+interface Logged extends Header {
+  eventCount?: number
+}
+
+export interface LoggedConversation extends Logged {
+  subagents: Logged[]
 }
 
 /** Every logged conversation by its workspace, with the latest workspace first. */
@@ -26,8 +32,8 @@ export async function listConversations(
   signal: AbortSignal,
 ): Promise<Map<string, LoggedConversation[]>> {
   const listed = await persistence.list(persistence.open ? { signal } : signal)
-  const headers = listed.map((entry) => ('header' in entry ? entry.header : entry))
-  const byId = new Map(headers.map((header) => [header.id, { ...header, subagents: [] as Header[] }]))
+  const headers = listed.map((entry) => ('header' in entry ? { ...entry.header, eventCount: entry.eventCount } : entry))
+  const byId = new Map(headers.map((header) => [header.id, { ...header, subagents: [] as Logged[] }]))
   const roots: LoggedConversation[] = []
   for (const session of byId.values()) {
     const root = rootOf(session, (id) => byId.get(id))
@@ -45,7 +51,7 @@ export async function readActivities(
   persistence: Persistence,
   conversation: LoggedConversation,
 ): Promise<Addon.Activity[]> {
-  const read = async (header: Header): Promise<Addon.Activity[]> => {
+  const read = async (header: Logged): Promise<Addon.Activity[]> => {
     const bytes = await logSize(persistence, header)
     if (bytes > MAX_LOG_BYTES) return []
     await sleep(bytes / BYTES_PER_MS, undefined, { ref: false })
@@ -71,9 +77,10 @@ async function eventsOf(persistence: Persistence, id: string): Promise<readonly 
 }
 
 /** The host tells at most a log's compressed size, which can be a thousandth of what it must parse. */
-async function logSize(persistence: Persistence, header: Header): Promise<number> {
+async function logSize(persistence: Persistence, header: Logged): Promise<number> {
   const location = persistence.locate?.(header)
-  if (!location) return 0
+  // Later hosts keep a database. A log that it has not counted is an old file, which opening would import.
+  if (!location) return (header.eventCount ?? Infinity) * BYTES_PER_EVENT
   // A log that an earlier version of DSH wrote has another name in the same folder.
   const folder = path.dirname(location.path)
   const logs = (await fs.readdir(folder)).filter((name) => name.includes('.jsonl'))
