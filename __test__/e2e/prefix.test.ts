@@ -49,5 +49,6 @@ test('on deepseek-v4-pro with default settings, only a load in the first step re
     [['tool_search', { tool_names: [name] }]],
     [['defer_execute_tool', { toolName: name, params: {} }]],
   ])
-  assert.deepEqual(await brokenPrefixes({ model: 'deepseek-v4-pro', script }), [1])
+  const task = 'Here is some background. '.repeat(400)
+  assert.deepEqual(await brokenPrefixes({ model: 'deepseek-v4-pro', task, script }), [1])
 })
