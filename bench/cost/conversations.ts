@@ -45,11 +45,14 @@ export function conversationsOver(catalog: ToolDefinition[]): Conversation[] {
     ...change,
     name: `${base.name}, ${how}`,
   })
+  // Three calls in five steps put the first at the very start.
+  const fromTheStart = (base: Conversation) => vary(base, 'needed at once', { uses: Array(3).fill(base.uses[0]) })
   // After the interruption it needs one new tool, and one that it has used.
   const interrupted = servers(30, pick(0, 1, 2, 0, 3, 1))
   return [
     servers(5, []),
     servers(5, pick(0)),
+    fromTheStart(servers(5, pick(0))),
     servers(30, []),
     servers(30, pick(0, 1, 2)),
     servers(30, needs),
@@ -64,6 +67,7 @@ export function conversationsOver(catalog: ToolDefinition[]): Conversation[] {
     row('One server', browser, 30, pick(1, 5)),
     hostOnly(5, 0),
     hostOnly(5, 1),
+    fromTheStart(hostOnly(5, 1)),
     hostOnly(30, 0),
     hostOnly(30, 3),
     hostOnly(30, 5),
