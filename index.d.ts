@@ -134,8 +134,10 @@ export declare class Inventory {
 export declare class ToolIndex {
   /** Why the lexicon is not in use, if it is not. */
   readonly warning?: string
-  /** Indexes `tool_count` tools. `next_slice` returns what `encodeTools` writes for the next few, and at the end nothing. */
-  constructor(toolCount: number, nextSlice: () => string, lexiconPath: string)
+  /** Indexes the tools that `encodeTools` wrote, a slice of the catalog at a time. */
+  constructor(encodedSlices: Array<string>, lexiconPath: string)
+  /** Throws if a catalog may not hold this many tools. */
+  static checkToolCount(count: number): void
   /** The position and then the score of each of the best `limit` tools. Numbers cross faster than objects. */
   search(query: string, limit: number): Array<number>
   /** Why a tool ranks where it does for `query`; `null` if `name` is not the name of one tool. */

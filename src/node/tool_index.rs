@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use napi::Result;
-use napi::bindgen_prelude::Function;
 use napi_derive::napi;
 
 use crate::search;
@@ -19,16 +18,18 @@ pub struct ToolIndex {
 
 #[napi]
 impl ToolIndex {
-    /// Indexes `tool_count` tools. `next_slice` returns what `encodeTools` writes for the next few, and at the end nothing.
+    /// Indexes the tools that `encodeTools` wrote, a slice of the catalog at a time.
     #[napi(constructor, catch_unwind)]
-    pub fn new(tool_count: u32, next_slice: Function<(), String>, lexicon_path: String) -> Result<Self> {
-        search::check_tool_count(tool_count as usize)?;
-        let lexicon = search::Lexicon::shared(Path::new(&lexicon_path));
-        let warning = lexicon.as_ref().err().map(ToString::to_string);
-        let encoded =
-            std::iter::repeat_with(|| next_slice.call(())).take_while(|slice| !matches!(slice.as_deref(), Ok("")));
-        let slices = encoded.map(|slice| Ok::<_, napi::Error>(search::decode_tools(&slice?)?));
-        Ok(Self { index: search::ToolIndex::from_slices(slices, tool_count as usize, lexicon.ok())?, warning })
+    pub fn new(encoded_slices: Vec<String>, lexicon_path: String) -> Result<Self> {
+        let tools = search::decode_slices(encoded_slices)?;
+        let (index, warning) = search::ToolIndex::with_lexicon_at(&tools, Path::new(&lexicon_path));
+        Ok(Self { index, warning: warning.as_ref().map(ToString::to_string) })
+    }
+
+    /// Throws if a catalog may not hold this many tools.
+    #[napi(catch_unwind)]
+    pub fn check_tool_count(count: u32) -> Result<()> {
+        Ok(search::check_tool_count(count as usize)?)
     }
 
     /// The position and then the score of each of the best `limit` tools. Numbers cross faster than objects.

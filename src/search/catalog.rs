@@ -1,8 +1,5 @@
 //! Reads a catalog's tools into terms, once, for the parts of the index to build on.
 
-use std::borrow::Borrow;
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 
 use super::Lexicon;
@@ -15,10 +12,6 @@ use crate::text::clip;
 
 /// The most characters read of a server's instructions.
 const MAX_INSTRUCTIONS_CHARS: usize = 16_384;
-
-/// Generous guesses, since growing is slow and pages that are never written cost no memory.
-const WORDS_OF_ONE_TOOL: usize = 128;
-const TOKENS_OF_ONE_TOOL: usize = 160;
 
 /// A full stop this early in a description ends a heading or an abbreviation.
 const SHORTEST_SUMMARY_BYTES: usize = 16;
@@ -72,21 +65,23 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Reads about `tool_count` tools, as they arrive.
-    pub fn read(tools: impl IntoIterator<Item: Borrow<Tool>>, tool_count: usize, lexicon: Option<&Lexicon>) -> Self {
+    pub fn read(tools: &[Tool], lexicon: Option<&Lexicon>) -> Self {
+        let bytes: usize =
+            tools.iter().map(|tool| tool.name.len() + tool.description.len() + tool.parameters.len()).sum();
         let catalog = Self {
             // Words grow with the root of a text's length (Heaps' law).
-            vocabulary: Vocabulary::with_capacity(WORDS_OF_ONE_TOOL * tool_count.isqrt()),
+            vocabulary: Vocabulary::with_capacity(6 * bytes.isqrt()),
             servers: Vec::new(),
-            tokens: Vec::with_capacity(TOKENS_OF_ONE_TOOL * tool_count),
+            // Enough for Chinese, at a token a character; pages that are never written cost no memory.
+            tokens: Vec::with_capacity(bytes / 3),
             starts: vec![0],
         };
         let mut reader = CatalogReader { catalog, lexicon, word_kind: Kind::Word, is_in_name: false };
         let mut analyzer = Analyzer::default();
 
-        let mut servers = IndexMap::<_, (Arc<str>, Vec<u32>)>::new();
-        for (at, tool) in tools.into_iter().enumerate() {
-            let Tool { name, description, keywords, parameters, instructions } = tool.borrow();
+        let mut servers = IndexMap::<_, (&str, Vec<u32>)>::new();
+        for (at, tool) in tools.iter().enumerate() {
+            let Tool { name, description, keywords, parameters, instructions } = tool;
             let [name, description, keywords, parameters] =
                 [name, description, keywords, parameters].map(|text| clip(text, MAX_FIELD_CHARS));
             let (server, short_name) = dsh::mcp_parts(name).unwrap_or(("", name));
@@ -94,11 +89,11 @@ impl Catalog {
             let keywords = [keywords, dsh::keywords::of(name)];
             reader.read([&[server], &[short_name], &keywords, &[summary], &[details], &[parameters]], &mut analyzer);
             if let Some(text) = instructions {
-                servers.entry(text.as_ptr()).or_insert_with(|| (Arc::clone(text), Vec::new())).1.push(at as u32);
+                servers.entry(text.as_ptr()).or_insert((text, Vec::new())).1.push(at as u32);
             }
         }
         for (instructions, members) in servers.into_values() {
-            let (summary, details) = split_summary(clip(&instructions, MAX_INSTRUCTIONS_CHARS));
+            let (summary, details) = split_summary(clip(instructions, MAX_INSTRUCTIONS_CHARS));
             reader.read([&[], &[], &[], &[summary], &[details], &[]], &mut analyzer);
             reader.catalog.servers.push(members);
         }

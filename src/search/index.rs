@@ -1,10 +1,8 @@
 //! A catalog, ready to search.
 
 use std::cell::Cell;
-use std::panic::resume_unwind;
 use std::path::Path;
-use std::sync::{Arc, mpsc};
-use std::thread;
+use std::sync::Arc;
 
 use super::catalog::Catalog;
 use super::gist::{self, Gist};
@@ -42,43 +40,15 @@ pub struct ToolIndex {
 impl ToolIndex {
     /// Indexes `tools`. Without a lexicon, only their own words find them.
     pub fn new(tools: &[Tool], lexicon: Option<Arc<Lexicon>>) -> Self {
-        let names = Names::new(tools.iter().map(|tool| tool.name.as_str()));
-        Self { names, ..Self::without_names(Catalog::read(tools, tools.len(), lexicon.as_deref()), lexicon) }
-    }
-
-    /// Indexes about `tool_count` tools on another thread, while this one is still producing `slices` of them.
-    pub fn from_slices<E>(
-        slices: impl Iterator<Item = Result<Vec<Tool>, E>>,
-        tool_count: usize,
-        lexicon: Option<Arc<Lexicon>>,
-    ) -> Result<Self, E> {
-        thread::scope(|scope| {
-            let (sender, receiver) = mpsc::channel::<Vec<Tool>>();
-            let indexer = scope.spawn(move || {
-                Self::without_names(Catalog::read(receiver.iter().flatten(), tool_count, lexicon.as_deref()), lexicon)
-            });
-            let mut names = Vec::with_capacity(tool_count);
-            for slice in slices {
-                let slice = slice?;
-                names.extend(slice.iter().map(|tool| tool.name.clone()));
-                // This fails only if the indexer has panicked, which `join` reports.
-                _ = sender.send(slice);
-            }
-            drop(sender);
-            let names = Names::new(names.iter().map(String::as_str));
-            Ok(Self { names, ..indexer.join().unwrap_or_else(|panic| resume_unwind(panic)) })
-        })
-    }
-
-    fn without_names(catalog: Catalog, lexicon: Option<Arc<Lexicon>>) -> Self {
+        let catalog = Catalog::read(tools, lexicon.as_deref());
         let postings = Postings::new(&catalog);
         Self {
-            names: Names::new([]),
+            names: Names::new(tools.iter().map(|tool| tool.name.as_str())),
             headlines: Headlines::new(&catalog, &postings),
             gists: lexicon.as_ref().map(|lexicon| gist::of_tools(&catalog, &postings, lexicon)).unwrap_or_default(),
-            tool_count: catalog.document_count() - catalog.servers.len(),
             vocabulary: catalog.vocabulary,
             servers: catalog.servers,
+            tool_count: tools.len(),
             postings,
             lexicon,
         }

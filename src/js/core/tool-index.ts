@@ -15,8 +15,8 @@ export interface SearchOptions {
   limit?: number | undefined
 }
 
-/** Tools are encoded this many at a time, and the addon reads each slice while the next is encoded. */
-const SLICE = 32
+/** Tools are encoded this many at a time: a string has a greatest length, and small ones reuse freed memory. */
+const SLICE = 64
 
 /** Enough of a query for the addon to see that it is too long, without copying all of a huge one. */
 const QUERY_UNITS_SENT = 16_384
@@ -35,9 +35,11 @@ export class ToolIndex {
    */
   constructor(tools: readonly AnyTool[]) {
     if (!Array.isArray(tools)) throw new TypeError(`tools must be an array, not ${typeof tools}`)
-    let encoded = 0
-    const nextSlice = (): string => encodeTools(tools.slice(encoded, (encoded += SLICE)))
-    this.#index = new (loadAddon().ToolIndex)(tools.length, nextSlice, LEXICON_PATH)
+    const { ToolIndex: NativeIndex } = loadAddon()
+    NativeIndex.checkToolCount(tools.length)
+    const slices: string[] = []
+    for (let at = 0; at < tools.length; at += SLICE) slices.push(encodeTools(tools.slice(at, at + SLICE)))
+    this.#index = new NativeIndex(slices, LEXICON_PATH)
     this.#names = tools.map(nameOf)
     if (this.#index.warning && !hasWarned) {
       hasWarned = true
