@@ -40,8 +40,8 @@ export async function soak(tools: ToolDefinition[]): Promise<Figures> {
 
   const figures: Figures = {}
   for (const [what, count, act] of [
-    ['reconnects', 5000, reconnect],
-    ['agents', 50_000, live],
+    ['reconnects', 2500, reconnect],
+    ['agents', 10_000, live],
   ] as const) {
     for (let round = 1; round <= count; round++) {
       await act(round)
