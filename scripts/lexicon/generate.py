@@ -1,4 +1,4 @@
-"""Regenerates `data/lexicon.bin`. `docs/search.md` says how to run it."""
+"""Regenerates `data/lexicon.bin`. `docs/search-development.md` says how to run it."""
 
 from pathlib import Path
 

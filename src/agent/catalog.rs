@@ -1,7 +1,9 @@
 //! The tools that an agent may use, by name, and where each belongs.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, OnceLock};
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::definitions::{Definitions, total_tokens};
 use crate::dsh::{self, mcp_parts, short_name};
@@ -49,7 +51,7 @@ pub(super) struct Catalog {
     pub servers: BTreeMap<String, Vec<usize>>,
     /// The tools of each guidance section that several share.
     families: HashMap<&'static str, Vec<usize>>,
-    spellings: OnceLock<Names>,
+    spellings: OnceLock<Arc<Names>>,
     topics: OnceLock<Topics>,
     deferrable_tokens: OnceLock<usize>,
 }
@@ -156,7 +158,12 @@ impl Catalog {
 
     /// Looks up names as models type them.
     pub fn spellings(&self) -> &Names {
-        self.spellings.get_or_init(|| Names::new(self.names()))
+        self.spellings.get_or_init(|| Arc::new(Names::new(self.names())))
+    }
+
+    /// Takes the lookup that an index of these tools has already built, off the host's thread.
+    pub fn adopt_spellings(&self, spellings: &Arc<Names>) {
+        self.spellings.get_or_init(|| spellings.clone());
     }
 
     /// The server that `typed` names, in any spelling, and its tools.

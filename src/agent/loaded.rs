@@ -105,7 +105,7 @@ fn room_beside(visible: usize) -> usize {
 /// Loads by name. One outlives its tool's absence, so that a server which comes back finds its place kept.
 #[derive(Debug, Clone, Default)]
 pub(super) struct LoadedSet {
-    loads: IndexMap<String, Load>,
+    loads: IndexMap<String, Load, foldhash::fast::RandomState>,
     calls: usize,
 }
 

@@ -1,7 +1,8 @@
 //! The state machine that ties an agent's parts together.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::admission::{Admission, Admitted, admit};
 use super::answers::{Execution, Reply};
@@ -210,6 +211,7 @@ impl Agent {
     pub fn set_index(&mut self, BuiltIndex { index, revision }: BuiltIndex) -> Option<Error> {
         let warning = index.warning.clone();
         if revision == self.revision {
+            self.catalog.adopt_spellings(&index.tools.names);
             (self.index, self.stale_index) = (Some(index), None);
         }
         warning

@@ -1,6 +1,6 @@
 //! Where each tool stands, and why.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::definitions::{Definitions, total_tokens};
 use super::ledger::Ledger;

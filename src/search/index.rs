@@ -26,7 +26,7 @@ pub struct Hit {
 #[derive(Debug)]
 pub struct ToolIndex {
     pub(super) lexicon: Option<Arc<Lexicon>>,
-    pub(super) names: Names,
+    pub(crate) names: Arc<Names>,
     pub(super) vocabulary: Vocabulary,
     pub(super) postings: Postings,
     pub(super) headlines: Headlines,
@@ -43,7 +43,7 @@ impl ToolIndex {
         let catalog = Catalog::read(tools, lexicon.as_deref());
         let postings = Postings::new(&catalog);
         Self {
-            names: Names::new(tools.iter().map(|tool| tool.name.as_str())),
+            names: Arc::new(Names::new(tools.iter().map(|tool| tool.name.as_str()))),
             headlines: Headlines::new(&catalog, &postings),
             gists: lexicon.as_ref().map(|lexicon| gist::of_tools(&catalog, &postings, lexicon)).unwrap_or_default(),
             vocabulary: catalog.vocabulary,

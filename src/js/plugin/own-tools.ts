@@ -59,14 +59,16 @@ export class OwnTools {
 
   /**
    * The tools as the addon now wants them. The same array until they change, and then the old ones are unregistered.
-   * @throws If another plugin's tool has one of their names.
+   * @throws If another plugin's tool has the search tool's name.
    */
   current(): readonly Tool[] {
     if (namesOf(this.#definitions) === this.#caller.tools.native.ownNames.join()) return this.#definitions
     this.unregister()
     const schemas = this.#caller.tools.native.ownTools()
-    const taken = schemas.find(({ name }) => this.#registry.has(this.#caller.agent, name))
-    if (taken) throw new Error(`another plugin already has a tool called ${taken.name}; remove one of the two plugins`)
+    // One lookup is enough, and each takes time linear in the catalog.
+    if (this.#registry.has(this.#caller.agent, this.searchName)) {
+      throw new Error(`another plugin already has a tool called ${this.searchName}; remove one of the two plugins`)
+    }
     this.#definitions = schemas.map((schema, at) => (at === 0 ? this.#search(schema) : this.#execute(schema)))
     return this.#definitions
   }

@@ -1,7 +1,7 @@
 import type * as Addon from '#addon'
 import type { Hider, Subject } from './hider.ts'
 import { sectionsOf } from './prompt.ts'
-import { areSameTools } from './registry.ts'
+import type { ToolList } from './tool-list.ts'
 import type { Assembly, ToolSchema } from './types.ts'
 
 /**
@@ -11,6 +11,7 @@ import type { Assembly, ToolSchema } from './types.ts'
  */
 export class Filter implements Hider {
   readonly #subject: Subject
+  #listed: ToolList | undefined
   #version = -1
   #isCurrent = false
 
@@ -25,8 +26,9 @@ export class Filter implements Hider {
   observe(assembly: Assembly, version: number): void {
     const { agent, tools, registry, setPrompt } = this.#subject
     const listed = assembly.tools ?? []
-    if (version !== this.#version || !areSameTools(listed, tools.tools)) {
-      tools.setTools(registry.shared(listed, version), { ownScope: registry.ownScope(agent), pinned: registry.pinned })
+    if (version !== this.#version || !this.#listed?.isSameAs(listed)) {
+      this.#listed = registry.shared(listed, version)
+      tools.setTools(this.#listed.tools, { ownScope: registry.ownScope(agent), pinned: registry.pinned })
     }
     setPrompt(sectionsOf(assembly))
     this.#version = version

@@ -1,5 +1,6 @@
 import type { AgentHandle } from '../../core/internal/agent-handle.ts'
-import { areSameTools, type Registry } from './registry.ts'
+import type { Registry } from './registry.ts'
+import { ToolList } from './tool-list.ts'
 import type { Agent, ToolSchema } from './types.ts'
 
 /** Keeps an agent's catalog equal to what the registry lists for it. An unchanged one never crosses to the addon again. */
@@ -12,6 +13,7 @@ export class Listing {
   readonly #tools: AgentHandle<ToolSchema>
   readonly #registry: Registry
   readonly #turnedOn = new Set<string>()
+  #listed = new ToolList([])
   #version = -1
   #isCurrent = false
   #own: readonly ToolSchema[] = []
@@ -41,7 +43,7 @@ export class Listing {
     const isAnnounced = this.#version !== registry.version
     // The registry lists its own definitions, so the same objects are the same tools at any version.
     const isSame =
-      areSameTools(listed, tools.tools) && (!isAnnounced || listed.every((tool, at) => tool === tools.tools[at]))
+      this.#listed.isSameAs(listed) && (!isAnnounced || listed.every((tool, at) => tool === tools.tools[at]))
     if (!isSame && !isAnnounced && this.hasBegun && registry.hasConditionalTools) {
       const known = new Set(tools.tools.map((tool) => tool.name))
       for (const { name } of listed) if (!known.has(name)) this.#turnedOn.add(name)
@@ -50,6 +52,7 @@ export class Listing {
     if (!isSame || JSON.stringify(pinned) !== this.#pinned) {
       const ownScope = [...registry.ownScope(agent), ...registry.conditional(agent), ...this.#turnedOn]
       tools.setTools(listed, { ownScope, pinned })
+      this.#listed = new ToolList(listed)
       this.revision++
     }
     this.#version = registry.version

@@ -1,3 +1,4 @@
+import { ToolList } from './tool-list.ts'
 import type { Agent, Assembly, Dispose, Host, Tool, ToolCall, ToolResult, ToolSchema } from './types.ts'
 
 /** The section that tells the model to call nothing but `run_code`. */
@@ -10,7 +11,7 @@ export class Registry {
   readonly #host: Host
   readonly #pins = new Set<readonly string[]>()
   #isOurChange = false
-  #lastListing: { version: number; tools: readonly ToolSchema[] } | undefined
+  #lastListing: { version: number; list: ToolList } | undefined
 
   constructor(host: Host) {
     this.#host = host
@@ -51,11 +52,11 @@ export class Registry {
    * `listed`, or else the same tools as some agent listed them at this `version`. Each assembly copies every schema,
    * and this way all idle agents keep one copy between them.
    */
-  shared(listed: readonly ToolSchema[], version: number): readonly ToolSchema[] {
-    const last = this.#lastListing
-    if (last?.version === version && areSameTools(listed, last.tools)) return last.tools
-    this.#lastListing = { version, tools: [...listed] }
-    return this.#lastListing.tools
+  shared(listed: readonly ToolSchema[], version: number): ToolList {
+    if (this.#lastListing?.version !== version || !this.#lastListing.list.isSameAs(listed)) {
+      this.#lastListing = { version, list: new ToolList([...listed]) }
+    }
+    return this.#lastListing.list
   }
 
   pin(patterns: readonly string[]): Dispose {
@@ -141,13 +142,4 @@ export class Registry {
       this.#isOurChange = false
     }
   }
-}
-
-/** Whether two listings made at one version of the registry hold the same tools. Parameters are too dear to compare. */
-export function areSameTools(these: readonly ToolSchema[], those: readonly ToolSchema[]): boolean {
-  if (these.length !== those.length) return false
-  for (let at = 0; at < these.length; at++) {
-    if (these[at]!.name !== those[at]!.name || these[at]!.description !== those[at]!.description) return false
-  }
-  return true
 }
